@@ -1,0 +1,16 @@
+"""The settings that decide how one file is translated."""
+
+from typing import NamedTuple
+
+DEFAULT_CUDA_ARCH = 700
+
+
+class Options(NamedTuple):
+    native_warp: bool = False
+    cuda_arch: int = DEFAULT_CUDA_ARCH  # what __CUDA_ARCH__ reads in the device pass
+    cuda_arch_chosen: bool = False
+    rename: tuple[tuple[str, str], ...] = ()
+    rename_words: tuple[tuple[str, str], ...] = ()
+    keep: tuple[str, ...] = ()
+    headers: tuple[tuple[str, str], ...] = ()
+    defines: tuple[str, ...] = ()  # NAME or NAME=VALUE, known to be set in the ROCm build

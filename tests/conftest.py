@@ -1,0 +1,30 @@
+import pytest
+
+from support import toolchains
+from support.projects import Project
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def nvcc():
+    return toolchains.require("nvcc")
+
+
+@pytest.fixture(scope="session")
+def system_rocm():
+    return toolchains.system_rocm()
+
+
+@pytest.fixture(scope="session")
+def reference_rocm():
+    return toolchains.reference_rocm()
+
+
+@pytest.fixture(scope="session", params=["system_rocm", "reference_rocm"])
+def rocm(request):
+    """Each ROCm installation in turn."""
+    return request.getfixturevalue(request.param)

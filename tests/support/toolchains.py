@@ -1,0 +1,60 @@
+"""The real compilers that tests run."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+REPO = Path(__file__).resolve().parents[2]
+
+
+def missing(what):
+    """Skip on a developer's machine; fail in CI, which installs everything."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+def require(program):
+    return shutil.which(program) or missing(program)
+
+
+def run(*command, check=True, **options):
+    result = subprocess.run([str(part) for part in command], capture_output=True, text=True, **options)
+    assert not check or result.returncode == 0, f"{shlex.join(result.args)}\n{result.stdout}\n{result.stderr}"
+    return result
+
+
+@dataclass(frozen=True)
+class Rocm:
+    """One ROCm installation: this machine's, or the one that `wrapper` runs a command under."""
+
+    wrapper: tuple[str, ...] = ()
+
+    @property
+    def arch(self):
+        return "gfx942" if self.wrapper else "gfx90a"
+
+    def run(self, *command, **options):
+        return run(*self.wrapper, *command, **{"cwd": REPO, **options})
+
+    def hipcc(self, *arguments, arch=None, **options):
+        """Run hipcc for AMD. Give it absolute paths."""
+        return self.run("env", "HIP_PLATFORM=amd", "hipcc", f"--offload-arch={arch or self.arch}", *arguments, **options)
+
+    def has_header(self, header):
+        return self.run("test", "-e", f"/usr/include/{header}", check=False).returncode == 0
+
+
+def system_rocm():
+    require("hipcc")
+    return Rocm()
+
+
+def reference_rocm():
+    wrapper = os.environ.get("HIPIFY_TEST_ROCM_WRAPPER")
+    if not wrapper:
+        pytest.skip("set HIPIFY_TEST_ROCM_WRAPPER to a command that runs its arguments under ROCm 6.4")
+    return Rocm(tuple(shlex.split(wrapper)))
