@@ -1,0 +1,80 @@
+// What half and bfloat16 have in common, written once for both.
+#ifndef HIPIFY_DETAIL_SMALL_FLOAT_H
+#define HIPIFY_DETAIL_SMALL_FLOAT_H
+
+#include <hipify/detail/coherent.h>
+#include <hipify/detail/narrow.h>
+#include <math.h>
+
+extern "C++" {
+namespace hipify {
+namespace detail {
+
+// For each of the four types: open() gives something with arithmetic operators, and close() rounds that back.
+// The scalar types also have from_float() and a `format`.
+template <class T>
+struct small_float;
+
+template <class T>
+HIPIFY_INLINE auto open(T x) -> decltype(small_float<T>::open(x)) { return small_float<T>::open(x); }
+
+template <class T>
+HIPIFY_INLINE float to_float(T x) { return static_cast<float>(small_float<T>::open(x)); }
+
+// Float has over twice the digits, so rounding one of the four basic operations through it equals rounding once.
+template <class Pair, class T>
+struct pair_of_floats {
+  typedef float lanes __attribute__((vector_size(8)));
+  static HIPIFY_INLINE lanes open(const Pair& pair) { return lanes{to_float(pair.x), to_float(pair.y)}; }
+  static HIPIFY_INLINE Pair close(lanes x) { return Pair(small_float<T>::close(x[0]), small_float<T>::close(x[1])); }
+};
+
+template <class T, class Wide>
+HIPIFY_INLINE T convert(Wide x, rounding mode) { return bit_cast<T>(narrow<typename small_float<T>::format>(x, mode)); }
+
+// The nearest value, moved a step if it lies on the wrong side of x.
+template <class T>
+HIPIFY_INLINE T convert(float x, rounding mode) {
+  const T nearest = small_float<T>::from_float(x);
+  const bool up = mode == ru || (mode == rz && x < 0);
+  if (mode == rn || !(up ? to_float(nearest) < x : to_float(nearest) > x)) return nearest;
+  return bit_cast<T>(static_cast<unsigned short>(bit_cast<unsigned short>(nearest) + (up == (x > 0) ? 1 : -1)));
+}
+
+template <class T, class Integer>
+HIPIFY_INLINE T from_integer(Integer x, rounding mode) {
+  const bool negative = !(x > 0) && x != 0;
+  const unsigned long long word = static_cast<unsigned long long>(x), magnitude = negative ? 0 - word : word;
+  // Float holds 24 bits, and in half anything longer overflows either way.
+  if (small_float<T>::format::bias < 24 || magnitude <= 1u << 24) return convert<T>(static_cast<float>(x), mode);
+  return bit_cast<T>(encode<typename small_float<T>::format>(negative, magnitude, 0, mode));
+}
+
+// Saturates. NaN gives 0, or for 64 bits only the top bit.
+template <class Integer>
+HIPIFY_INLINE Integer to_integer(float x, rounding mode) {
+  const bool is_signed = static_cast<Integer>(-1) < 1;
+  const unsigned long long top = 1ull << (8 * sizeof(Integer) - 1);
+  const Integer least = static_cast<Integer>(is_signed ? top : 0);
+  const float whole = mode == rn   ? __builtin_rintf(x)
+                      : mode == rd ? __builtin_floorf(x)
+                      : mode == ru ? __builtin_ceilf(x)
+                                   : __builtin_truncf(x);
+  if (x != x) return static_cast<Integer>(sizeof(Integer) == 8 ? top : 0);
+  if (whole >= static_cast<float>(top) * (is_signed ? 1 : 2)) return static_cast<Integer>(~least);
+  return whole <= static_cast<float>(least) ? least : static_cast<Integer>(whole);
+}
+
+// A NaN loses to a number, and -0 is below +0: what the GPU's instructions do, and the C library may not.
+#ifdef __HIP_DEVICE_COMPILE__
+HIPIFY_INLINE float maximum(float a, float b) { return __builtin_fmaxf(a, b); }
+HIPIFY_INLINE float minimum(float a, float b) { return __builtin_fminf(a, b); }
+#else
+HIPIFY_INLINE float maximum(float a, float b) { return a != a || a < b || (a == b && __builtin_signbit(a)) ? b : a; }
+HIPIFY_INLINE float minimum(float a, float b) { return -maximum(-a, -b); }
+#endif
+
+}  // namespace detail
+}  // namespace hipify
+}
+#endif

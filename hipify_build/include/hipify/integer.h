@@ -1,0 +1,43 @@
+// CUDA's integer intrinsics, where HIP lacks them, gives them another type or (before ROCm 6) computes them wrongly.
+#ifndef HIPIFY_INTEGER_H
+#define HIPIFY_INTEGER_H
+#ifdef __cplusplus
+
+#include <hipify/detail/base.h>
+
+extern "C++" {
+
+// HIP's counts are unsigned, so `__popc(x) - 1 < 0` is never true there.
+HIPIFY_FN int __popc(unsigned x) { return __builtin_popcount(x); }
+HIPIFY_FN int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
+HIPIFY_FN int __ffs(int x) { return __builtin_ffs(x); }
+HIPIFY_FN int __ffs(unsigned x) { return __builtin_ffs(static_cast<int>(x)); }
+HIPIFY_FN int __ffsll(long long x) { return __builtin_ffsll(x); }
+HIPIFY_FN int __ffsll(unsigned long long x) { return __builtin_ffsll(static_cast<long long>(x)); }
+// CUDA has one overload of each, which takes any integer. With HIP's two, the other types are ambiguous.
+template <class T, class... None>
+HIPIFY_INLINE int __ffs(T x, None...) { return __builtin_ffs(static_cast<int>(x)); }
+template <class T, class... None>
+HIPIFY_INLINE int __ffsll(T x, None...) { return __builtin_ffsll(static_cast<long long>(x)); }
+
+HIPIFY_FN unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
+HIPIFY_FN int __hadd(int a, int b) { return (a & b) + ((a ^ b) >> 1); }
+HIPIFY_FN int __rhadd(int a, int b) { return (a | b) - ((a ^ b) >> 1); }
+HIPIFY_FN unsigned __uhadd(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1); }
+HIPIFY_FN unsigned __urhadd(unsigned a, unsigned b) { return (a | b) - ((a ^ b) >> 1); }
+
+// The position of the offset-th set bit from `base`, counting down if `offset` is negative; all ones if there is none.
+HIPIFY_FN unsigned __fns(unsigned mask, unsigned base, int offset) {
+  if (offset == 0) return base < 32 && (mask >> base & 1) ? base : ~0u;
+  const int step = offset < 0 ? -1 : 1;
+  for (unsigned position = base; position < 32; position += static_cast<unsigned>(step))
+    if ((mask >> position & 1) && (offset -= step) == 0) return position;
+  return ~0u;
+}
+
+HIPIFY_FN unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+HIPIFY_FN unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+HIPIFY_FN unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
+}
+#endif
+#endif
