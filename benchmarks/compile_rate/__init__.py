@@ -1,0 +1,1 @@
+"""How many CUDA programs compile for AMD after each translator, with no edit."""

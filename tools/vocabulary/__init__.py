@@ -1,0 +1,1 @@
+"""Derive hipify_build/data/vocabulary from the headers of CUDA and ROCm."""
