@@ -1,0 +1,1 @@
+"""The kernel explorer: `python -m fused_kernels.explore --help`."""

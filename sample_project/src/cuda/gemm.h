@@ -1,0 +1,11 @@
+// The variants of GEMM that only some builds have.
+#pragma once
+
+#include "fused_kernels/operators.h"
+
+namespace fused_kernels {
+
+Variant<Gemm> blas_gemm(DType dtype);
+Variant<Gemm> tensor_core_gemm();
+
+}  // namespace fused_kernels
