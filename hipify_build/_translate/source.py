@@ -27,7 +27,7 @@ class Source:
         self.data = data
         self.options = options
         self.code = mask(data)
-        self.directives = Directives(data, self.code, options)
+        self.directives = Directives(path, data, self.code, options)
         self.edits: list[tuple[int, int, bytes]] = []
         self.support_headers: set[str] = set()
         self.macros: dict[str, str] = {}
@@ -97,6 +97,12 @@ class Source:
             else:
                 position = (self.closing(found.start()) or end) + 1
         return [*spans, (start, end)] if spans or self.skip_space(start) < end else []
+
+    @cached_property
+    def commented_lines(self) -> dict[int, str]:
+        """The lines that may hold a `hipify:` comment, by number."""
+        lines = self.data.split(b"\n") if b"hipify:" in self.data else []
+        return {number: line.decode("latin-1") for number, line in enumerate(lines, 1) if b"hipify:" in line}
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -1,0 +1,1 @@
+"""Findings about the plan as a whole."""

@@ -1,0 +1,145 @@
+"""The command line: it prints, and sets the exit status."""
+
+import io
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from hipify_build._arguments import parser
+from hipify_build._errors import HipifyError, SettingsError, nearest
+
+if TYPE_CHECKING:
+    from hipify_build._pipeline import Outcome
+    from hipify_build._settings.model import Settings
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = parser().parse_intermixed_args(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        return _dispatch(arguments)
+    except HipifyError as error:
+        print(f"hipify-build: error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, SettingsError) else 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(arguments: Namespace) -> int:
+    if arguments.cmake_dir:
+        _print([os.path.join(os.path.dirname(os.path.abspath(__file__)), "cmake")])
+    elif arguments.explain is not None:
+        _explain(arguments.explain)
+    elif arguments.doctor:
+        from hipify_build._toolchain.doctor import diagnose
+
+        _print(diagnose(arguments.gpu_targets))
+    elif arguments.init:
+        from hipify_build._init import initialise
+
+        _print(initialise(os.path.realpath(arguments.root or "."), write=not arguments.dry_run))
+    else:
+        from hipify_build._settings.load import Overrides, load
+
+        settings = load(Overrides(**{name: getattr(arguments, name) for name in Overrides._fields}))
+        return _mark_reviewed(settings) if arguments.mark_reviewed else _translate(settings, arguments)
+    return 0
+
+
+def _explain(code: str) -> None:
+    from hipify_build._findings import explanation, known_codes
+
+    if code not in known_codes():
+        raise SettingsError(f"{code} is not a finding code; {nearest(code, known_codes())}")
+    _print([f"{code}: {explanation(code).rstrip()}"])
+
+
+def _mark_reviewed(settings: "Settings") -> int:
+    from hipify_build._audit import drift
+    from hipify_build._plan.planner import make_plan
+
+    _print([f"{drift.REVIEWED}: {drift.mark_reviewed(settings, make_plan(settings))} marked as reviewed"])
+    return 0
+
+
+def _translate(settings: "Settings", arguments: Namespace) -> int:
+    from hipify_build import _pipeline
+
+    write = not (arguments.dry_run or arguments.diff or arguments.why)
+    if arguments.compile and not write:
+        raise SettingsError("--compile needs the tree written; leave out --dry-run and --diff, or add -o elsewhere")
+    with _ProgressLine("translating") as progress:
+        outcome = _pipeline.run(settings, write=write, diff=arguments.diff, jobs=arguments.jobs, progress=progress)
+    closing = []
+    if arguments.compile and not outcome.failed:
+        from hipify_build._compile import compile_units
+
+        with _ProgressLine("compiling") as progress:
+            result = compile_units(outcome, arguments.gpu_targets, arguments.compile_flag, arguments.jobs, progress)
+        outcome, closing = outcome._replace(findings=outcome.findings + result.errors), [result.summary]
+    _print(_rendered(outcome, arguments, closing))
+    warned = any(found.severity == "warning" for found in outcome.findings)
+    return int(outcome.failed or (arguments.strict and warned))
+
+
+def _rendered(outcome: "Outcome", arguments: Namespace, closing: list[str]) -> Iterable[str]:
+    from hipify_build._report import text
+
+    if arguments.why:
+        return text.why(outcome, _asked_file(outcome, arguments.why))
+    if arguments.format == "text":
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        diffs = [diff.decode(errors="replace").removesuffix("\n") for diff in outcome.diffs]
+        return [*diffs, *text.report(outcome, verbose=arguments.verbose, colour=colour), *closing]
+    from hipify_build._report import machine
+
+    if arguments.format == "github":
+        return machine.as_github(outcome)
+    return [machine.as_json(outcome) if arguments.format == "json" else machine.as_sarif(outcome)]
+
+
+def _asked_file(outcome: "Outcome", given: str) -> str:
+    from hipify_build._paths import from_root
+
+    for path in (given, os.path.join(outcome.settings.root, given)):
+        if os.path.isfile(path):
+            return from_root(outcome.settings.root, path)
+    raise SettingsError(f"{given} is not a file; give its path from here or from the root")
+
+
+def _print(lines: Iterable[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough. Python would try the pipe again on exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class _ProgressLine:
+    """A counter on the terminal, once a run has lasted long enough to wonder about."""
+
+    _PATIENCE = 0.5
+
+    def __init__(self, activity: str) -> None:
+        self._activity, self._shown = activity, False
+        self._due = time.monotonic() + self._PATIENCE if sys.stderr.isatty() else float("inf")
+
+    def __enter__(self) -> "_ProgressLine":
+        return self
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() >= self._due:
+            self._due, self._shown = time.monotonic() + 0.1, True
+            print(f"\r{self._activity} {done}/{total}", end="", file=sys.stderr, flush=True)
+
+    def __exit__(self, *_: object) -> None:
+        if self._shown:
+            print("\r" + " " * 40 + "\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,73 @@
+"""One run, from settings to findings. Every front door comes through here."""
+
+import os
+from typing import NamedTuple
+
+from hipify_build._audit import drift, exclusions, selection
+from hipify_build._errors import SettingsError
+from hipify_build._findings import Finding
+from hipify_build._plan.includes import Resolver
+from hipify_build._plan.model import Entry, Plan
+from hipify_build._plan.planner import make_plan
+from hipify_build._settings.model import Settings
+from hipify_build._survey import Progress, Survey
+from hipify_build._tree import extras, output
+from hipify_build._tree.output import Tree
+from hipify_build._work import Worker
+
+
+class Outcome(NamedTuple):
+    settings: Settings
+    plan: Plan
+    reached: list[Entry]
+    findings: list[Finding]
+    diffs: list[bytes]
+    outputs: list[str]  # everything in the tree but its manifest; empty for a dry run
+    written: list[str]
+    removed: list[str]
+
+    @property
+    def failed(self) -> bool:
+        return any(found.severity == "error" for found in self.findings)
+
+
+def run(
+    settings: Settings, *, write: bool, diff: bool = False, jobs: int | None = None, progress: Progress | None = None
+) -> Outcome:
+    plan = make_plan(settings)
+    if not write or exclusions.collisions(plan.entries.values()):
+        return _run(settings, plan, None, diff, jobs, progress)
+    if (settings.root + os.sep).startswith(settings.out.rstrip(os.sep) + os.sep):
+        raise SettingsError(f"the output folder {settings.out} holds the project itself; choose another with -o")
+    with output.opened(settings.out) as tree:
+        return _run(settings, plan, tree, diff, jobs, progress)
+
+
+def _run(
+    settings: Settings, plan: Plan, tree: Tree | None, diff: bool, jobs: int | None, progress: Progress | None
+) -> Outcome:
+    resolver = Resolver(settings, plan)
+    worker = Worker(settings, resolver, tree, diff)
+    survey = Survey(settings, plan, resolver, worker, jobs)
+    survey.run(progress)
+    reached = sorted(survey.reached.values())
+    findings = [
+        *exclusions.collisions([*plan.entries.values(), *reached]),
+        *exclusions.check(settings, plan),
+        *drift.check(settings, plan),
+        *survey.findings,
+    ]
+    if tree is None and selection.is_wanted(settings, "needless-exclusion"):
+        from hipify_build._audit import needless
+
+        findings += needless.check(settings, plan, resolver)
+    outcome = Outcome(settings, plan, reached, selection.chosen(settings, findings), survey.diffs, [], [], [])
+    if tree is None or outcome.failed:
+        return outcome
+    records, staged = survey.records, survey.staged
+    for name, content in extras.files(settings, plan, resolver, survey.forwarders, {*records}):
+        records[name] = b""
+        if staged_name := tree.stage(name, content):
+            staged[name] = staged_name
+    removed = tree.commit(staged, records)
+    return outcome._replace(outputs=sorted(records), written=sorted(staged), removed=removed)

@@ -1,0 +1,154 @@
+"""Resolve an include as the compiler would, and spell it so that it names the same file in the tree."""
+
+import os
+from functools import cached_property
+from typing import NamedTuple
+
+from hipify_build._paths import absolute, is_outside, is_within, join, parent, relative
+from hipify_build._plan.matching import match
+from hipify_build._plan.model import Entry, PathRenamer, Plan, inside_tree
+from hipify_build._plan.planner import find_counterpart
+from hipify_build._settings.model import Settings, SourceSet
+from hipify_build._translate import vocabulary
+
+
+class Resolution(NamedTuple):
+    target: Entry
+    spelling: str  # with its quotes or angle brackets
+    forwarder: str | None = None  # the path, from OUT, at which `-I OUT` alone would look for it
+    also: tuple[Entry, ...] = ()  # what the same name means to other source sets
+
+
+class Resolver:
+    def __init__(self, settings: Settings, plan: Plan) -> None:
+        self._settings, self._plan = settings, plan
+        self._renamer = PathRenamer(dict(settings.rename_paths))
+        self._search_paths = [self.search_paths(each) for each in settings.sets]
+        self._all_search_paths = [*dict.fromkeys(folder for folders in self._search_paths for folder in folders)]
+        self._by_rocm_path = {entry.output: entry for entry in plan.entries.values() if entry.output}
+        self._by_rocm_path |= {entry.counterpart: entry for entry in plan.entries.values() if entry.counterpart}
+        self._resolved: dict[tuple[str, str, int, str, bool], Resolution | None] = {}
+        self._on_disk: dict[tuple[str, int], Entry | None] = {}
+
+    def resolve(self, includer: Entry, name: str, angled: bool) -> Resolution | None:
+        """None for a header that is not the project's."""
+        key = (parent(includer.input), parent(self.place(includer)), includer.owner, name, angled)
+        if key not in self._resolved:
+            self._resolved[key] = self._resolve(*key)
+        return self._resolved[key]
+
+    def place(self, entry: Entry) -> str:
+        """Its output, or where that would be if it were not excluded."""
+        return entry.output or inside_tree(self._renamer.file(entry.source))
+
+    def search_paths(self, source_set: SourceSet) -> list[str]:
+        return [*filter(self._is_projects, source_set.include_dirs)]
+
+    def mirrors(self, folder: str) -> list[str]:
+        """The folders in the tree that stand for an include folder. Headers outside the sets are not renamed."""
+        return [*dict.fromkeys(map(inside_tree, (self._renamer.folder(folder), folder)))]
+
+    def _resolve(self, here: str, there: str, owner: int, name: str, angled: bool) -> Resolution | None:
+        if any(name == old for old, _ in self._settings.options.headers):
+            return None
+        path = name.replace("\\", "/")
+        if os.path.isabs(path):
+            return None
+        if not angled and (target := self._find(join(here, path), owner)):
+            spelling = self._spelling(path, [there], target)
+            return Resolution(target, f'"{spelling or relative(self.place(target), there)}"')
+        for folder in self._search_paths[owner]:
+            if target := self._find(join(folder, path), owner):
+                return self._through(folder, there, path, angled, target, owner)
+        if vocabulary.toolkit_header(path) is not None or (angled and "/" not in path):
+            return None
+        if target := self._find(join("", path), owner):
+            return self._through("", there, path, angled, target, owner)
+        return self._guess(there, path, angled, owner)
+
+    def _through(self, folder: str, there: str, path: str, angled: bool, target: Entry, owner: int) -> Resolution:
+        spelling = self._spelling(path, self.mirrors(folder), target) if "../" not in path else None
+        if spelling is None or self._is_shadowed(spelling, there, angled, target, owner):
+            return Resolution(target, f'"{relative(self.place(target), there)}"')
+        others = (self._find(join(each, path), owner) for each in self._all_search_paths)
+        also = tuple(other for other in others if other and other.source != target.source)
+        forwarder = join("", spelling) if join("", spelling) != self.place(target) else None
+        return Resolution(target, f"<{spelling}>" if angled else f'"{spelling}"', forwarder, also)
+
+    def _spelling(self, path: str, folders: list[str], target: Entry) -> str | None:
+        """The name as written, or renamed, if that finds the target from one of `folders` in the tree."""
+        for spelling in (path, self._renamer.file(path)):
+            if any(join(folder, spelling) == self.place(target) for folder in folders):
+                return spelling
+        return None
+
+    def _is_shadowed(self, spelling: str, there: str, angled: bool, target: Entry, owner: int) -> bool:
+        """Whether the name could find another file in the tree, as `-I OUT` and renaming both allow."""
+        folders = ["", *([] if angled else [there]), *self._search_paths[owner]]
+        for folder in folders:
+            found = self._find(join(self._renamer.folder(folder), spelling), owner)
+            if found and found.source != target.source:
+                return True
+            if found and folder:
+                break
+        return False
+
+    def _guess(self, there: str, path: str, angled: bool, owner: int) -> Resolution | None:
+        """With an include folder missing from the settings, take the one source whose path ends this way."""
+        same_name = self._by_file_name.get(path.rpartition("/")[2], ())
+        found = [entry for tail, entry in same_name if tail.endswith(f"/{path}")]
+        if len(found) != 1:
+            return None
+        whole = found[0].source if found[0].source.endswith(f"/{path}") else found[0].input
+        resolution = self._through(whole[: -len(path) - 1], there, path, angled, found[0], owner)
+        # A bare name that does not move may as well be a system header, as "math.h" is.
+        is_sure = "/" in path or self._renamer.file(path) != path or path.lower().endswith(".cuh")
+        return resolution if is_sure else None
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[tuple[str, Entry]]]:
+        index: dict[str, list[tuple[str, Entry]]] = {}
+        for entry in self._plan.entries.values():
+            for path in {entry.source, entry.input}:
+                index.setdefault(path.rpartition("/")[2], []).append((path, entry))
+        return index
+
+    def _find(self, path: str, owner: int) -> Entry | None:
+        if entry := self._plan.entries.get(path) or self._by_rocm_path.get(path):
+            return entry
+        if (path, owner) not in self._on_disk:
+            full = absolute(self._settings.root, path)
+            exists = os.path.isfile(full) and not os.path.realpath(full).startswith(self._settings.out + os.sep)
+            self._on_disk[path, owner] = self._reached(path, owner) if exists else None
+        return self._on_disk[path, owner]
+
+    def _reached(self, path: str, owner: int) -> Entry:
+        """The entry for a file that no set lists. In a set's folder, that set's patterns still apply."""
+        if counterpart := find_counterpart(self._settings.root, path, self._renamer):
+            return Entry(path, "replace", inside_tree(counterpart), owner, counterpart=counterpart, reached=True)
+        homes = [(index, top) for index, each in enumerate(self._settings.sets) for top in each.dirs]
+        owner, top = next((home for home in homes if is_within(path, home[1])), (owner, None))
+        source_set = self._settings.sets[owner]
+        output = inside_tree(path if top is None else self._renamer.file(path))
+        folder = source_set.base if top is None and source_set.adopted else top
+        if folder is not None and is_within(path, folder):
+            if pattern := match(source_set.exclude, [path], folder).chosen.get(path):
+                return Entry(path, "exclude", None, owner, pattern, reached=True)
+            if pattern := match(source_set.copy + source_set.rocm_only, [path], folder).chosen.get(path):
+                return Entry(path, "copy", output, owner, pattern, reached=True)
+        if self._is_hand_written(path):
+            return Entry(path, "copy", output, owner, rocm_only=True, reached=True)
+        native = path in match(source_set.native_warp, [path], top or "").chosen
+        return Entry(path, "translate", output, owner, native_warp=native, reached=True)
+
+    def _is_hand_written(self, path: str) -> bool:
+        return path.lower().endswith(".hip") or (self._renamer.folder("cuda") == "rocm" and "/rocm/" in f"/{path}")
+
+    def _is_projects(self, folder: str) -> bool:
+        """Installed packages and toolkits are third parties' own, and stay where they are."""
+        full = absolute(self._settings.root, folder)
+        if "site-packages" in folder or "dist-packages" in folder:
+            return False
+        if is_outside(folder) and full.startswith(("/usr/include", "/usr/local/include", "/usr/lib/", "/opt/rocm")):
+            return False
+        return not any(os.path.exists(f"{full}/{mark}") for mark in ("cuda_runtime_api.h", "hip/hip_version.h"))

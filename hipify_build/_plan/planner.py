@@ -1,0 +1,152 @@
+"""Glob, exclude, rename paths and find hand-written counterparts."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from hipify_build._errors import SettingsError
+from hipify_build._paths import absolute, is_within, parent
+from hipify_build._plan.matching import Matches, match
+from hipify_build._plan.model import Entry, PathRenamer, PatternUse, Plan, inside_tree
+from hipify_build._plan.walk import Walker
+from hipify_build._settings.model import Pattern, Settings, SourceSet
+
+
+def make_plan(settings: Settings) -> Plan:
+    planner = _Planner(settings)
+    for index, source_set in enumerate(settings.sets):
+        planner.add(index, source_set)
+    return planner.finish()
+
+
+def find_counterpart(root: str, source: str, renamer: PathRenamer) -> str | None:
+    renamed = renamer.file(source)
+    candidates = [renamed] if renamed != source else []
+    if source.lower().endswith(".cu"):
+        candidates += dict.fromkeys(f"{path[:-3]}.hip" for path in (renamed, source))
+    for candidate in candidates:
+        path = absolute(root, candidate)
+        # A `rocm` symlink to the `cuda` folder holds nothing hand-written.
+        if os.path.isfile(path) and os.path.realpath(path) != os.path.realpath(absolute(root, source)):
+            return candidate
+    return None
+
+
+class _Planner:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._renamer = PathRenamer(dict(settings.rename_paths))
+        self._walker = Walker(settings.root, settings.out)
+        self._plan = Plan({}, {}, {}, {}, set())
+
+    def add(self, index: int, source_set: SourceSet) -> None:
+        members: dict[str, None] = {}
+        for folder, files, sources in self._groups(source_set):
+            for entry in self._decide(index, folder, files, sources):
+                self._record(entry, source_set)
+                members[entry.source] = None
+        for folder in source_set.dirs:
+            for file in self._hand_written_beside(folder):
+                if file.lower().endswith(source_set.suffixes):
+                    self._plan.entries.setdefault(file, Entry(file, "copy", inside_tree(file), index, rocm_only=True))
+                    members[file] = None
+        self._plan.members[source_set.name] = [*members]
+
+    def finish(self) -> Plan:
+        """A counterpart is part of its original's entry, and has none of its own."""
+        plan = self._plan
+        originals = {entry.counterpart: source for source, entry in plan.entries.items() if entry.counterpart}
+        members = {
+            name: [*dict.fromkeys(originals.get(file, file) for file in files)] for name, files in plan.members.items()
+        }
+        entries = {source: plan.entries[source] for source in sorted(plan.entries) if source not in originals}
+        folders = self._walker.folders | {parent(source) for source in entries}
+        watched = folders | {self._renamer.folder(folder) for folder in folders}
+        return plan._replace(entries=entries, members=members, watched=watched)
+
+    def _groups(self, source_set: SourceSet) -> Iterator[tuple[str, list[str], list[str]]]:
+        """Each folder that patterns are relative to, with its files, and those of them that are sources."""
+        for folder in source_set.dirs:
+            self._check_folder(folder, source_set)
+            files = self._walker.files(folder)
+            yield folder, files, [file for file in files if file.lower().endswith(source_set.suffixes)]
+        for file in source_set.files:
+            if file not in source_set.generated and not os.path.isfile(absolute(self._settings.root, file)):
+                raise SettingsError(f"{file}, a source of {source_set.name}, does not exist; correct or remove it")
+        if source_set.files:
+            yield source_set.base, [*source_set.files], [*source_set.files]
+
+    def _check_folder(self, folder: str, source_set: SourceSet) -> None:
+        real = os.path.realpath(absolute(self._settings.root, folder))
+        if not os.path.isdir(real):
+            raise SettingsError(f"{folder}, in the dirs of {source_set.name}, is not a folder; correct or remove it")
+        if (real + os.sep).startswith(self._settings.out + os.sep):
+            raise SettingsError(f"the sources in {folder or '.'} lie in the output folder; choose another with -o")
+
+    def _decide(self, index: int, folder: str, files: list[str], sources: list[str]) -> Iterator[Entry]:
+        source_set = self._settings.sets[index]
+        excluded = match(source_set.exclude, files, folder)
+        self._note_uses(source_set.exclude, excluded, folder, files)
+        copied, rocm_only, native = (
+            match(patterns, sources, folder).chosen
+            for patterns in (source_set.copy, source_set.rocm_only, source_set.native_warp)
+        )
+        hand_written = self._hand_written_folders(folder, sources) if folder in source_set.dirs else set()
+        for source in sources:
+            is_rocm = source in rocm_only or source.lower().endswith(".hip") or parent(source) in hand_written
+            counterpart = None if is_rocm else find_counterpart(self._settings.root, source, self._renamer)
+            output = inside_tree(self._renamer.file(counterpart or source))
+            if counterpart:
+                yield Entry(source, "replace", output, index, excluded.chosen.get(source), counterpart)
+            elif source in excluded.chosen:
+                yield Entry(source, "exclude", None, index, excluded.chosen[source], rocm_only=is_rocm)
+            elif is_rocm or source in copied:
+                pattern = rocm_only.get(source) or copied.get(source)
+                yield Entry(source, "copy", output, index, pattern, rocm_only=is_rocm)
+            else:
+                yield Entry(source, "translate", output, index, excluded.kept.get(source), native_warp=source in native)
+
+    def _record(self, entry: Entry, source_set: SourceSet) -> None:
+        """A file has one output, so the sets that share it must agree. An adopted target follows the others."""
+        earlier = self._plan.entries.setdefault(entry.source, entry)
+        first = self._settings.sets[earlier.owner]
+        if (earlier.action, earlier.native_warp) == (entry.action, entry.native_warp) or first is source_set:
+            return
+        if not source_set.adopted or entry.action == "exclude":
+            raise SettingsError(
+                f"{entry.source} is in both {first.name} and {source_set.name}, whose settings treat it differently. "
+                "Give both the same patterns and warp setting, or move those to the top table."
+            )
+
+    def _note_uses(self, patterns: Sequence[Pattern], matches: Matches, folder: str, files: list[str]) -> None:
+        self._plan.listings.setdefault(folder, []).extend(files if patterns else ())
+        covered: dict[str, Pattern] = {}
+        for pattern, hit in zip(patterns, matches.hits, strict=True):
+            use = self._plan.uses.setdefault(pattern, PatternUse([], [], [], []))
+            use.folders.append(folder)
+            use.matched.extend(hit)
+            if pattern.text.startswith("!"):
+                use.newly_matched.extend(hit)
+                for file in hit:
+                    covered.pop(file, None)
+            else:
+                use.covered_by.extend(covered[file] for file in hit[:1] if file in covered)
+                use.newly_matched.extend(file for file in hit if covered.setdefault(file, pattern) is pattern)
+
+    def _hand_written_folders(self, top: str, sources: list[str]) -> set[str]:
+        """The folders that are, or lie under, a `rocm` or the renamed twin of another folder."""
+        folders = {folder for folder in self._walker.folders if is_within(folder, top)}
+        twins = {twin for folder in folders if (twin := self._renamer.folder(folder)) != folder} & folders
+        if self._renamer.folder("cuda") == "rocm":
+            twins |= {folder for folder in folders if folder.rpartition("/")[2] == "rocm"}
+        return {folder for folder in map(parent, sources) if not twins.isdisjoint(_lineage(folder))} if twins else set()
+
+    def _hand_written_beside(self, folder: str) -> list[str]:
+        twin = self._renamer.folder(folder)
+        path, original = (os.path.realpath(absolute(self._settings.root, each)) for each in (twin, folder))
+        return self._walker.files(twin) if path != original and os.path.isdir(path) else []
+
+
+def _lineage(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = parent(folder)

@@ -1,0 +1,1 @@
+"""Renderings of an outcome. They return text; only a front door prints it."""

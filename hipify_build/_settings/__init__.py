@@ -1,0 +1,1 @@
+"""TOML, flags and CMake keywords, turned into one validated value."""

@@ -1,0 +1,122 @@
+"""Translate one file with the built-in engine."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterable
+
+from hipify_build._findings import silenced_by
+from hipify_build._text import encode
+from hipify_build._translate import identifiers, literals, vocabulary
+from hipify_build._translate.directives import Include
+from hipify_build._translate.identifiers import Edit
+from hipify_build._translate.options import Options
+from hipify_build._translate.results import Mention, Mode, Translation
+from hipify_build._translate.source import Source
+
+# The new spelling, with its quotes, of an include that names a project file; None for any other.
+Respell = Callable[[str, bool], str | None]
+
+_TESTS_HIP = re.compile(rb"__HIP(?:CC|_PLATFORM_\w+)?__\b")
+
+
+def translate(path: str, data: bytes, options: Options, respell: Respell, mode: Mode, device: bool) -> Translation:
+    """`device` says that the file is a unit for the GPU compiler."""
+    source = Source(path, data.removeprefix(codecs.BOM_UTF8), options)
+    spellings = [(include, respell(include.name, include.angled)) for include in source.directives.includes]
+    moved = [(include.start, include.end, encode(spelling)) for include, spelling in spellings if spelling]
+    edits, first_cuda = moved, None
+    if mode != "copy":
+        chosen = _replaced_headers(source) + identifiers.user_edits(source)
+        _translate_headers(source, [include for include, spelling in spellings if not spelling])
+        identifiers.apply_vocabulary(source)
+        literals.check(source)
+        first_cuda = _first_live_cuda(source)
+        if mode == "reached" and first_cuda is None and _TESTS_HIP.search(source.code):
+            mode, source.findings = "copy", []
+        else:
+            edits = chosen + moved + (source.edits if mode != "external" else []) + identifiers.word_edits(source)
+    findings = sorted({found for found in source.findings if not _is_silenced(source, found.line, found.code)})
+    return Translation(
+        _preamble(source, own_headers=mode in ("full", "reached"), device=device),
+        _edited(source.data, edits),
+        [_mention(source, include, spelling) for include, spelling in spellings],
+        findings,
+        0 if first_cuda is None else source.position(first_cuda)[0],
+    )
+
+
+def _replaced_headers(source: Source) -> list[Edit]:
+    replacements, edits = dict(source.options.headers), []
+    for include in source.directives.includes if replacements else ():
+        if (new := replacements.get(include.name)) is not None:
+            spelling = new if new.startswith(("<", '"')) else f"<{new}>" if include.angled else f'"{new}"'
+            edits.append((include.start, include.end, encode(spelling if new else "<stddef.h>")))
+    return edits
+
+
+def _translate_headers(source: Source, includes: Iterable[Include]) -> None:
+    replaced = dict(source.options.headers)
+    for include in includes:
+        header = None if include.name in replaced else vocabulary.toolkit_header(include.name)
+        if header:
+            source.replace(include.start, include.end, encode(f"<{header}>"))
+        elif header is not None:
+            remedy = "guard it with #ifndef USE_ROCM, replace it with `headers`, or exclude the file"
+            source.report("unsupported-header", include.start, f"ROCm has no equivalent of {include.name}; {remedy}")
+
+
+def _first_live_cuda(source: Source) -> int | None:
+    """Tests of macros do not count: a header that serves both vendors is full of them."""
+    directives = source.directives
+    for start in sorted(start for start, _, _ in source.edits):
+        line = directives.at(start)
+        if directives.is_live(start) and not (line and b"if" in line.name):
+            return start
+    return None
+
+
+def _mention(source: Source, include: Include, spelling: str | None) -> Mention:
+    line, column = source.position(include.start)
+    live, silenced = source.directives.is_live(include.start), _is_silenced(source, line, "includes-excluded")
+    return Mention(include.name, include.angled, spelling, live, line, column, silenced)
+
+
+def _is_silenced(source: Source, line: int, code: str) -> bool:
+    """By a comment on that line, or one that stands alone on the line above."""
+    if line in source.commented_lines:
+        return silenced_by(source.commented_lines[line], code)
+    above = source.commented_lines.get(line - 1, "")
+    return above.lstrip().startswith(("//", "/*")) and silenced_by(above, code)
+
+
+def _preamble(source: Source, own_headers: bool, device: bool) -> bytes:
+    macros = {"USE_ROCM": "1"} if b"USE_ROCM" in source.code else {}
+    for definition in source.options.defines:
+        name, equals, value = definition.partition("=")
+        macros[name] = value if equals else "1"
+    headers = []
+    if own_headers:
+        macros = source.macros | macros
+        headers = ["hipify/runtime.h"] * device + [f"hipify/{name}" for name in sorted(source.support_headers)]
+    elif device:
+        headers = ["hip/hip_runtime.h"]
+    lines = [f"#ifndef {name}\n#define {name} {value}\n#endif\n" for name, value in sorted(macros.items())]
+    lines += [f"#include <{header}>\n" for header in dict.fromkeys(headers)]
+    return encode("".join(lines)) + b'#line 1 "%b"\n' % _escaped(source.path)
+
+
+def _escaped(path: str) -> bytes:
+    # A second question mark could start a trigraph.
+    special = rb'["\\\x00-\x1f\x7f]|(?<=\?)\?' if path.isprintable() else rb'["\\]|[^ -~]|(?<=\?)\?'
+    return re.sub(special, lambda found: b"\\%03o" % found[0][0], encode(path))
+
+
+def _edited(data: bytes, edits: list[Edit]) -> bytes:
+    """Of edits that overlap, the first in the file wins, then the first in the list."""
+    pieces, position = [], 0
+    for start, end, text in sorted(edits, key=lambda edit: 2 * edit[0] + (edit[1] > edit[0])):
+        if start >= position:
+            pieces += (data[position:start], text)
+            position = end
+    pieces.append(data[position:])
+    return b"".join(pieces)

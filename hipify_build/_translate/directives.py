@@ -1,0 +1,127 @@
+"""A file's preprocessor lines: what it includes, and which parts the ROCm build provably skips."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from hipify_build._suffixes import is_host_unit
+from hipify_build._translate.expressions import Macros, evaluate, integer
+from hipify_build._translate.options import Options
+
+_DIRECTIVE = re.compile(rb"#(?:[ \t]|\\\r?\n)*(\w*)(?:[ \t]|\\\r?\n)*([^\n]*(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*)*)")
+_HEADER_NAME = re.compile(rb'<[^>\n]+>|"[^"\n]+"')
+_NAME = re.compile(rb"\w*")
+_OPENERS = (b"if", b"ifdef", b"ifndef")
+_TESTS = (*_OPENERS, b"elif", b"elifdef", b"elifndef")
+
+CUDA_VERSION_MACROS = (b"CUDA_VERSION", b"CUDART_VERSION")
+_ON_ROCM: Macros = {
+    b"USE_ROCM": 1,
+    b"__HIP_PLATFORM_AMD__": 1,
+    **dict.fromkeys((b"__HIP_PLATFORM_NVIDIA__", b"__HIP_PLATFORM_NVCC__", b"__CUDA_ARCH__", *CUDA_VERSION_MACROS)),
+}
+
+
+class Directive(NamedTuple):
+    start: int
+    end: int
+    name: bytes
+    operand: int  # the offset of what follows the name
+
+
+class Include(NamedTuple):
+    """The span covers the name with its quotes or angle brackets."""
+
+    name: str
+    angled: bool
+    start: int
+    end: int
+
+
+class Directives:
+    def __init__(self, path: str, data: bytes, code: bytes, options: Options) -> None:
+        self._path, self._data, self._code, self._options = path, data, code, options
+        self.all = [
+            Directive(found.start(), found.end(), found[1], found.start(2))
+            for found in _DIRECTIVE.finditer(code)
+            if not code[code.rfind(b"\n", 0, found.start()) + 1 : found.start()].strip()
+        ]
+
+    def at(self, offset: int) -> Directive | None:
+        index = bisect_right(self.all, (offset + 1,)) - 1
+        return self.all[index] if index >= 0 and offset < self.all[index].end else None
+
+    def contains(self, offset: int) -> bool:
+        return self.at(offset) is not None
+
+    def is_live(self, offset: int) -> bool:
+        """False only where both the host pass and the device pass skip `offset`."""
+        return any(bisect_right(edges, offset) % 2 == 0 for edges in self._skipped_edges)
+
+    def outcome(self, test: Directive, macros: Macros | None = None) -> bool | None:
+        """Whether an `#if`, `#ifdef` or `#elif` holds on ROCm, in the host pass unless given `macros`."""
+        operand = self._code[test.operand : test.end]
+        if test.name.endswith(b"def"):
+            operand = (b"!defined " if test.name.endswith(b"ndef") else b"defined ") + operand
+        return evaluate(operand, self.known_macros if macros is None else macros)
+
+    @cached_property
+    def conditions(self) -> list[tuple[int, int]]:
+        return [(line.start, line.end) for line in self.all if line.name in _TESTS]
+
+    @cached_property
+    def includes(self) -> list[Include]:
+        names = [_HEADER_NAME.match(self._data, line.operand) for line in self.all if line.name == b"include"]
+        return [
+            Include(name[0][1:-1].decode("utf-8", "surrogateescape"), name[0].startswith(b"<"), *name.span())
+            for name in names
+            if name
+        ]
+
+    @cached_property
+    def defined_here(self) -> frozenset[bytes]:
+        names = (_NAME.match(self._code, line.operand) for line in self.all if line.name in (b"define", b"undef"))
+        return frozenset(name[0] for name in names if name)
+
+    @cached_property
+    def known_macros(self) -> Macros:
+        known = dict(_ON_ROCM)
+        known |= dict.fromkeys((b"__HIPCC__", b"__HIP__"), None if is_host_unit(self._path) else 1)
+        for definition in self._options.defines:
+            name, _, value = definition.encode().partition(b"=")
+            try:
+                known[name] = integer(value or b"1")
+            except ValueError:
+                known.pop(name, None)
+        return {name: value for name, value in known.items() if name not in self.defined_here}
+
+    @cached_property
+    def _skipped_edges(self) -> list[list[int]]:
+        passes = [self.known_macros]
+        if b"__CUDA_ARCH__" in self._code:
+            passes.append({**self.known_macros, b"__CUDA_ARCH__": self._options.cuda_arch})
+        return [self._edges(macros) for macros in passes]
+
+    def _edges(self, macros: Macros) -> list[int]:
+        """The offsets at which skipping starts and stops, in turn."""
+        edges: list[int] = []
+        decided: list[bool] = []  # for each open #if, whether an earlier branch is sure to be taken
+        skipping_at = 0  # the depth of the #if that is being skipped
+        for line in self.all:
+            if line.name in _OPENERS:
+                decided.append(False)
+            elif not decided or line.name not in (*_TESTS, b"else", b"endif"):
+                continue
+            if skipping_at == len(decided):
+                edges.append(line.start)
+                skipping_at = 0
+            if line.name == b"endif":
+                decided.pop()
+            elif not skipping_at:
+                taken = not decided[-1] and (line.name == b"else" or self.outcome(line, macros))
+                if taken is False:
+                    edges.append(line.start if decided[-1] else line.end)
+                    skipping_at = len(decided)
+                decided[-1] |= bool(taken)
+        return edges

@@ -1,0 +1,140 @@
+"""One pass over a file's identifiers: the user's renames, then the rules, then the vocabulary."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+
+from hipify_build._translate import vocabulary
+from hipify_build._translate.options import Options
+from hipify_build._translate.rules import rules_by_name
+from hipify_build._translate.source import Source
+from hipify_build._words import word_renamer
+
+_WORD_BYTES = bytes(range(0x80, 0x100)) + b"$_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+_SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_PREFIX_LENGTH = 3
+# `cuda` here is a namespace of the toolkit or of PyTorch, which the project cannot rename.
+_FOREIGN_OWNERS = (b"thrust::", b"system::", b"at::", b"c10::", b"torch::")
+
+Edit = tuple[int, int, bytes]
+
+
+def user_edits(source: Source) -> list[Edit]:
+    """The user's renames, and an edit that changes nothing for each kept name."""
+    chosen = _chosen_names(source.options)
+    if not chosen:
+        return []
+    edits = []
+    for start, word in _words(source, _finder(source.options)):
+        fitting = (name for name in _qualified_names(source.options) if _stands_at(source, start, name))
+        if (name := next(fitting, word)) in chosen:
+            edits.append((start, start + len(name), chosen[name]))
+    return edits
+
+
+def _stands_at(source: Source, start: int, name: bytes) -> bool:
+    following = source.code[start + len(name) : start + len(name) + 1]
+    return source.code.startswith(name, start) and not following.translate(_SPACED).strip()
+
+
+def apply_vocabulary(source: Source) -> None:
+    renames, unsupported, rules = vocabulary.renames(), vocabulary.unsupported(), rules_by_name()
+    chosen = _chosen_names(source.options)
+    for start, word in _words(source, _vocabulary_finder()):
+        if word in rules and word not in chosen:
+            for rule in rules[word]:
+                rule(source, start, start + len(word))
+        if word in renames:
+            source.replace(start, _end(source, start, word), renames[word])
+        elif word in unsupported and word not in rules and word not in chosen:
+            _report_unsupported(source, start, word)
+
+
+def word_edits(source: Source) -> list[Edit]:
+    """Rename a word inside the project's own identifiers, in the letter case that it has there."""
+    if not source.options.rename_words:
+        return []
+    cases = (str.lower, str.capitalize, str.upper)
+    table = {case(old): case(new) for old, new in source.options.rename_words for case in cases}
+    rename, needles = word_renamer(table), re.compile("|".join(map(re.escape, table)).encode())
+    return [
+        (start, start + len(word), rename(word.decode("latin-1")).encode("latin-1"))
+        for start, word in _words(source, re.compile(rb" ([^ ]+)"))
+        if needles.search(word) and _is_projects_own(source, start, word)
+    ]
+
+
+def _is_projects_own(source: Source, start: int, word: bytes) -> bool:
+    if word == b"cuda":
+        rest = source.code[start + len(word) : start + 64].replace(b" ", b"")
+        uses_libcudacxx = any(include.name.startswith("cuda/") for include in source.directives.includes)
+        toolkit = rb"::(std\b|atomic|barrier|pipeline|memory_order|thread_scope|memcpy_async|make_pipeline)"
+        foreign = rest.startswith(b"::std::") or (uses_libcudacxx and re.match(toolkit, rest))
+        return not foreign and not source.before(start).endswith(_FOREIGN_OWNERS)
+    tables = (vocabulary.renames(), vocabulary.unsupported(), rules_by_name())
+    return not word.startswith(b"__") and not any(word in table for table in tables)
+
+
+def _report_unsupported(source: Source, start: int, word: bytes) -> None:
+    if word not in source.directives.defined_here and not source.is_member(start):
+        remedy = "guard it with #ifndef USE_ROCM, map it with `rename`, or exclude the file"
+        source.report("unsupported-api", start, f"{word.decode()} has no HIP equivalent; {remedy}")
+
+
+def _words(source: Source, finder: re.Pattern[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Each identifier that `finder` picks, outside `#include` lines, with its offset."""
+    spaced = bytearray(b" ")
+    spaced += source.code.translate(_SPACED)
+    for include in source.directives.includes:
+        spaced[include.start + 1 : include.end + 1] = b" " * (include.end - include.start)
+    if b"\\" in source.code:
+        _join_spliced_words(source.code, spaced)
+    return ((found.start(), found[1]) for found in finder.finditer(bytes(spaced)))
+
+
+def _join_spliced_words(code: bytes, spaced: bytearray) -> None:
+    """Close up each identifier that a backslash and a line end cut in two."""
+    joined_end = 0
+    for splice in re.finditer(rb"\\(?<=\w\\)\r?\n\w+(?:\\\r?\n\w+)*", code):
+        start, end = max(spaced.rfind(b" ", joined_end, splice.start() + 1), joined_end) + 1, splice.end() + 1
+        spaced[start:end] = spaced[start:end].replace(b" ", b"").ljust(end - start)
+        joined_end = end
+
+
+def _end(source: Source, start: int, word: bytes) -> int:
+    if source.code.startswith(word, start):
+        return start + len(word)
+    spliced = re.compile(rb"(?:\w|\\\r?\n(?=\w))+").match(source.code, start)
+    return spliced.end() if spliced else start + len(word)
+
+
+@cache
+def _chosen_names(options: Options) -> dict[bytes, bytes]:
+    kept = {name.encode(): name.encode() for name in options.keep}
+    return kept | {old.encode(): new.encode() for old, new in options.rename}
+
+
+@cache
+def _vocabulary_finder() -> re.Pattern[bytes]:
+    return _prefix_pattern([*vocabulary.renames(), *vocabulary.unsupported(), *rules_by_name()])
+
+
+@cache
+def _finder(options: Options) -> re.Pattern[bytes]:
+    return _prefix_pattern(name.partition(b":")[0] for name in _chosen_names(options))
+
+
+@cache
+def _qualified_names(options: Options) -> list[bytes]:
+    return sorted((name for name in _chosen_names(options) if b"::" in name), key=len, reverse=True)
+
+
+def _prefix_pattern(names: Iterable[bytes]) -> re.Pattern[bytes]:
+    """Match only words that start as one of `names` does: looking up every word costs four times as much."""
+    prefixes = sorted({name[:_PREFIX_LENGTH] for name in names})
+    branches = [
+        re.escape(first) + b"(?:" + b"|".join(re.escape(prefix[1:]) for prefix in group) + b")"
+        for first, group in groupby(prefixes, key=lambda prefix: prefix[:1])
+    ]
+    return re.compile(b" ((?:" + b"|".join(branches) + b")[^ ]*)")

@@ -1,0 +1,29 @@
+"""What translating one file gives."""
+
+from typing import Literal, NamedTuple
+
+from hipify_build._findings import Finding
+
+# full: everything. external: another engine follows, so only includes and the user's renames change.
+# reached: full, unless the file turns out to support HIP already. copy: only project includes change.
+Mode = Literal["full", "external", "reached", "copy"]
+
+
+class Mention(NamedTuple):
+    """An `#include`, with its new spelling if it names a project file."""
+
+    name: str
+    angled: bool
+    spelling: str | None
+    live: bool
+    line: int
+    column: int
+    silenced: bool
+
+
+class Translation(NamedTuple):
+    preamble: bytes
+    body: bytes
+    mentions: list[Mention]
+    findings: list[Finding]
+    first_cuda_line: int  # 0 if the file uses no CUDA

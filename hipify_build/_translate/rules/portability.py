@@ -1,0 +1,61 @@
+"""Names that compile on ROCm, but not to the same effect."""
+
+import re
+
+from hipify_build._translate.directives import CUDA_VERSION_MACROS
+from hipify_build._translate.source import Rule, Source
+
+
+def _cuda_version(source: Source, start: int, end: int) -> None:
+    name, directives = source.code[start:end], source.directives
+    if directives.known_macros.get(name, 0) is not None:
+        return
+    line = directives.at(start)
+    remedy = f'present a version with defines = ["{name.decode()}=12000"]'
+    if line is None or b"if" not in line.name:
+        source.report("cuda-version", start, f"{name.decode()} is undefined on ROCm; guard this use, or {remedy}")
+        return
+    taken = directives.outcome(line)
+    others = {macro: value for macro, value in directives.known_macros.items() if macro != name}
+    first_test = source.code.find(name, line.start) == start
+    if first_test and directives.outcome(line, others) is None:
+        result = {True: "this branch is taken", False: "this branch is skipped", None: "it counts as 0"}[taken]
+        message = f"{name.decode()} is undefined on ROCm, so {result}; test USE_ROCM too, or {remedy}"
+        source.report("cuda-version", start, message)
+
+
+def _launch_bounds(source: Source, start: int, end: int) -> None:
+    arguments = source.arguments(end) or []
+    if len(arguments) < 2 or source.word_before(start) == b"define":
+        return
+    threads, second = (source.code[slice(*span)][:200].strip() for span in arguments[:2])
+    # 1 asks for nothing on either vendor, and a comma inside <> is no separator.
+    if second != b"1" and threads.count(b"<") - 2 * threads.count(b"<<") <= threads.count(b">"):
+        shown = re.sub(r"[\s\\]+", " ", second.decode("latin-1"))[:40]
+        message = (
+            f"HIP reads the second argument ({shown}) as waves per execution unit, not blocks per multiprocessor; "
+            "give ROCm its own value under USE_ROCM"
+        )
+        source.report("launch-bounds", start, message)
+
+
+def _fp8(source: Source, start: int, end: int) -> None:
+    if "fp8" not in source.memo and source.directives.is_live(start):
+        source.memo["fp8"] = True
+        message = (
+            f"{source.code[start:end].decode()}: gfx942's native fp8 (FNUZ) has another bias and range than "
+            "NVIDIA's; check the format for each target, and convert stored data"
+        )
+        source.report("fp8-format", start, message)
+
+
+_FP8_NAMES = [
+    *(b"__nv_fp8%b_%b" % (width, form) for width in (b"", b"x2", b"x4") for form in (b"e4m3", b"e5m2")),
+    *(prefix + form for prefix in (b"__NV_", b"CUDA_R_8F_") for form in (b"E4M3", b"E5M2")),
+]
+
+RULES: dict[bytes, Rule] = {
+    **dict.fromkeys(CUDA_VERSION_MACROS, _cuda_version),
+    **dict.fromkeys(_FP8_NAMES, _fp8),
+    b"__launch_bounds__": _launch_bounds,
+}

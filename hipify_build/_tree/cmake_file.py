@@ -1,0 +1,35 @@
+"""The CMake file that defines a target for each source set, for a machine without Python."""
+
+import os
+
+from hipify_build._cmake.syntax import can_carry, escaped, refusal
+from hipify_build._plan.includes import Resolver
+from hipify_build._plan.model import Plan
+from hipify_build._settings.model import Settings, SourceSet
+from hipify_build._suffixes import unit_language
+from hipify_build._text import encode, read_bytes
+
+_PRELUDE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "cmake", "private", "StandAlone.cmake")
+
+
+def text(settings: Settings, plan: Plan, resolver: Resolver) -> bytes:
+    targets = "".join(_target(source_set, plan, resolver) for source_set in settings.sets)
+    return read_bytes(_PRELUDE, "StandAlone.cmake") + encode(targets)
+
+
+def _target(source_set: SourceSet, plan: Plan, resolver: Resolver) -> str:
+    outputs = (plan.entries[source].output or "" for source in plan.members[source_set.name])
+    units = sorted(filter(unit_language, outputs))
+    folders = [mirror for folder in resolver.search_paths(source_set) for mirror in resolver.mirrors(folder)]
+    if awkward := [path for path in units + folders if not can_carry(path)]:
+        # The tree is still of use to other build systems, so it is CMake that refuses.
+        return f'\nmessage(FATAL_ERROR "{escaped(refusal(awkward[0]))}")\n'
+    keywords = {
+        "HIP": [unit for unit in units if unit_language(unit) == "HIP"],
+        "HOST": [unit for unit in units if unit_language(unit) != "HIP"],
+        "INCLUDE_DIRS": [folder or "." for folder in folders],
+    }
+    lines = [f"_hipify_tree_target({source_set.name}"]
+    for keyword, paths in keywords.items():
+        lines += [f"  {keyword}", *(f'    "${{CMAKE_CURRENT_LIST_DIR}}/{escaped(path)}"' for path in paths)]
+    return "\n" + "\n".join(lines) + "\n)\n"

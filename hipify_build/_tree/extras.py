@@ -1,0 +1,53 @@
+"""What makes the tree stand alone: support headers, forwarding headers and a CMake file."""
+
+import os
+from collections.abc import Iterator, Mapping
+
+from hipify_build._errors import HipifyError
+from hipify_build._paths import parent, relative
+from hipify_build._plan.includes import Resolver
+from hipify_build._plan.model import Plan
+from hipify_build._settings.model import Settings
+from hipify_build._text import encode, read_bytes
+from hipify_build._tree import cmake_file
+from hipify_build._tree.names import CMAKE_FILE, SUPPORT, banner
+
+_INCLUDE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "include")
+
+
+def files(
+    settings: Settings, plan: Plan, resolver: Resolver, forwarders: Mapping[str, set[str]], taken: set[str]
+) -> Iterator[tuple[str, bytes]]:
+    """`taken` holds the outputs made from the project's files."""
+    contents = dict(_support_headers())
+    if clashes := taken & contents.keys():
+        raise HipifyError(f"{min(clashes)} is the name of a support header; rename that folder with rename-paths")
+    if settings.stand_alone:
+        contents[CMAKE_FILE] = cmake_file.text(settings, plan, resolver)
+        contents |= _forwarders(forwarders, taken | contents.keys())
+    return ((name, banner(name) + content) for name, content in contents.items())
+
+
+def _support_headers() -> Iterator[tuple[str, bytes]]:
+    for folder, _, names in os.walk(os.path.join(_INCLUDE, SUPPORT)):
+        prefix = os.path.relpath(folder, _INCLUDE).replace(os.sep, "/")
+        for name in names:
+            yield f"{prefix}/{name}", read_bytes(os.path.join(folder, name), name)
+
+
+def _forwarders(wanted: Mapping[str, set[str]], taken: set[str]) -> dict[str, bytes]:
+    """An include that relies on an include folder keeps its spelling, and `-I OUT` finds it through one of these.
+
+    A name that means different files to different source sets gets none, and needs its own -I flag.
+    """
+    folders = {folder for path in (*taken, *wanted) for folder in _ancestors(path)}
+    return {
+        name: encode(f'#include "{relative(min(targets), parent(name))}"\n')
+        for name, targets in wanted.items()
+        if len(targets) == 1 and name not in taken and name not in folders and taken.isdisjoint(_ancestors(name))
+    }
+
+
+def _ancestors(path: str) -> Iterator[str]:
+    while path := parent(path):
+        yield path

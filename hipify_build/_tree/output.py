@@ -1,0 +1,155 @@
+"""The one place that writes to the output folder.
+
+Files are first written to a staging folder, and renamed into place only when all of them are ready, so a
+failure leaves the earlier tree whole. No run trusts a file without reading it, so a kill costs only time.
+"""
+
+import os
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from hipify_build._errors import HipifyError
+from hipify_build._paths import parent
+from hipify_build._tree import manifest
+from hipify_build._tree.names import MANIFEST, STAGING, mark
+
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+@contextmanager
+def opened(out: str) -> Iterator["Tree"]:
+    """Other runs wait until the block ends."""
+    try:
+        os.makedirs(out, exist_ok=True)
+        with _locked(out):
+            tree = Tree(out)
+            try:
+                yield tree
+            finally:
+                tree.clear_staging()
+    except OSError as error:
+        raise HipifyError(
+            f"cannot write {error.filename or out}: {error.strerror}. "
+            "Free some space, correct the permissions or choose another output folder, then run again."
+        ) from error
+
+
+@contextmanager
+def _locked(out: str) -> Iterator[None]:
+    if sys.platform == "win32":
+        yield  # a folder cannot be locked there
+        return
+    import fcntl
+
+    descriptor = os.open(out, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+class Tree:
+    def __init__(self, out: str) -> None:
+        self._out = out
+        self._files: set[str] = set()
+        self._folders: set[str] = {""}
+        self._others: set[str] = set()  # symlinks and special files, which are never followed
+        self._staged_count = 0
+        self.clear_staging()
+        self._survey("")
+        self.records = manifest.parse(self.read(MANIFEST) or b"")
+
+    def read(self, output: str, size: int = -1) -> bytes | None:
+        if output not in self._files:
+            return None
+        try:
+            with open(f"{self._out}/{output}", "rb", buffering=0) as file:
+                return file.read(size)
+        except OSError:
+            return None
+
+    def stage(self, output: str, content: bytes) -> str | None:
+        """Return the staged file's name, or None if the output is right already. Worker processes call this."""
+        if self.read(output) == content:
+            return None
+        # A folder for each process, since creating a file locks its folder.
+        folder = f"{STAGING}/{os.getpid()}"
+        self._staged_count += 1
+        name = f"{folder}/{self._staged_count}"
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY
+        try:
+            descriptor = os.open(f"{self._out}/{name}", flags, 0o666)
+        except FileNotFoundError:
+            os.makedirs(f"{self._out}/{folder}", exist_ok=True)
+            descriptor = os.open(f"{self._out}/{name}", flags, 0o666)
+        try:
+            while content:
+                content = content[os.write(descriptor, content) :]
+        finally:
+            os.close(descriptor)
+        return name
+
+    def commit(self, staged: Mapping[str, str], records: Mapping[str, bytes]) -> list[str]:
+        """Make the tree hold just the outputs in `records`. Returns the orphans removed."""
+        orphans = sorted(file for file in self._files - records.keys() - {MANIFEST} if self._is_ours(file))
+        self._check_room(staged, set(orphans))
+        new_manifest = self.stage(MANIFEST, manifest.serialise(records))
+        for orphan in orphans:
+            os.unlink(f"{self._out}/{orphan}")
+        for gone in {*orphans, *(self.records.keys() - records.keys())}:
+            self._prune(parent(gone))
+        for output, name in staged.items():
+            if (folder := parent(output)) not in self._folders:
+                os.makedirs(f"{self._out}/{folder}", exist_ok=True)
+                self._folders.add(folder)
+            os.replace(f"{self._out}/{name}", f"{self._out}/{output}")
+        if new_manifest:
+            os.replace(f"{self._out}/{new_manifest}", f"{self._out}/{MANIFEST}")
+        return orphans
+
+    def clear_staging(self) -> None:
+        staging = f"{self._out}/{STAGING}"
+        if os.path.islink(staging):
+            os.unlink(staging)
+        for folder, _, files in os.walk(staging, topdown=False) if os.path.isdir(staging) else ():
+            for file in files:
+                os.unlink(f"{folder}/{file}")
+            os.rmdir(folder)
+
+    def _survey(self, folder: str) -> None:
+        with suppress(PermissionError), os.scandir(f"{self._out}/{folder}") as listing:
+            for entry in listing:
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                if entry.is_dir(follow_symlinks=False):
+                    self._folders.add(path)
+                    self._survey(path)
+                else:
+                    (self._files if entry.is_file(follow_symlinks=False) else self._others).add(path)
+
+    def _is_ours(self, output: str) -> bool:
+        return output in self.records or mark(output) in (self.read(output, 80) or b"")
+
+    def _check_room(self, outputs: Collection[str], orphans: set[str]) -> None:
+        staying = (self._files | self._others) - orphans
+        blocked = [output for output in outputs if output in staying and not self._is_ours(output)]
+        for folder in {parent(output) for output in outputs}:
+            while folder not in self._folders and folder not in staying:
+                folder = parent(folder)
+            blocked += [folder] if folder in staying else []
+        for folder in self._folders.intersection(outputs):
+            blocked += [file for file in staying if file.startswith(f"{folder}/")]
+        if blocked:
+            raise HipifyError(
+                f"{self._out}/{min(blocked)} is in the way of an output, and hipify-build did not write it. "
+                "Move it, or choose another output folder."
+            )
+
+    def _prune(self, folder: str) -> None:
+        with suppress(OSError):  # stop at the first folder that is not empty
+            while folder and folder in self._folders:
+                os.rmdir(f"{self._out}/{folder}")
+                self._folders.remove(folder)
+                folder = parent(folder)

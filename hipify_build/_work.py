@@ -1,0 +1,147 @@
+"""Turn planned files into outputs, reusing what an earlier run made where nothing has changed."""
+
+import codecs
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hipify_build._engines import environment_fingerprint, load_engine
+from hipify_build._findings import Finding
+from hipify_build._paths import absolute
+from hipify_build._plan.includes import Resolver
+from hipify_build._plan.model import Entry
+from hipify_build._settings.model import Settings
+from hipify_build._text import encode, narrow, read_bytes
+from hipify_build._translate.results import Mention, Mode, Translation
+from hipify_build._tree.names import BANNER_START, banner
+from hipify_build._tree.output import Tree
+
+_PACKAGE = os.path.dirname(__file__)
+
+
+class Done(NamedTuple):
+    record: bytes  # what the manifest keeps: JSON of [recipe, output's digest, mentions, findings, first CUDA line]
+    staged: str | None = None
+    diff: bytes = b""
+
+    def details(self, file: str) -> tuple[list[Mention], list[Finding], int]:
+        _, _, mentions, findings, first_cuda_line = json.loads(self.record)
+        return (
+            [Mention._make(mention) for mention in mentions],
+            [Finding(code, file, *rest) for code, *rest in findings],
+            first_cuda_line,
+        )
+
+
+class Worker:
+    """With no tree, nothing is written or reused."""
+
+    def __init__(self, settings: Settings, resolver: Resolver, tree: Tree | None, diff: bool) -> None:
+        self._settings, self._resolver, self._tree, self._diff = settings, resolver, tree, diff
+        # Findings do not depend on an external engine's output, so an audit runs without one.
+        self._engine = load_engine(settings) if tree or diff else None
+        self._device_files = frozenset[str]().union(*(each.device_files for each in settings.sets))
+        engine = self._engine.fingerprint if self._engine else ""
+        recipe = (_own_code(), environment_fingerprint(), engine, settings.options) if tree else ()
+        self._recipe = _digest(encode(repr((recipe, settings.hand_written_in_place))))
+
+    def is_new(self, entry: Entry) -> bool:
+        """Whether the file is sure to need translating."""
+        record = self._tree.records.get(entry.output or "") if self._tree else None
+        return not record or not record.startswith(b'["%b' % self._recipe.encode())
+
+    def run(self, entries: Sequence[Entry]) -> list[Done]:
+        done: dict[Entry, Done] = {}
+        fresh: dict[Entry, tuple[bytes, str, Translation]] = {}
+        for entry in entries:
+            data = narrow(read_bytes(absolute(self._settings.root, entry.input), entry.input), entry.input)
+            how = (entry.input, self._mode(entry), entry.native_warp, self._is_device(entry))
+            recipe = self._recipe + _digest(encode(repr(how)), data)
+            if reused := self._reuse(entry, recipe):
+                done[entry] = reused
+            else:
+                fresh[entry] = (data, recipe, self._translate(entry, data))
+        external = {entry.input: result.body for entry, (_, _, result) in fresh.items() if self._is_external(entry)}
+        bodies = self._engine.translate(external) if self._engine and external else {}
+        for entry, (data, recipe, result) in fresh.items():
+            done[entry] = self._finish(entry, data, recipe, result._replace(body=bodies.get(entry.input, result.body)))
+        return [done[entry] for entry in entries]
+
+    def _mode(self, entry: Entry) -> Mode:
+        if entry.action in ("copy", "replace"):
+            return "copy"
+        return "external" if self._settings.engine != "builtin" else "reached" if entry.reached else "full"
+
+    def _is_external(self, entry: Entry) -> bool:
+        return self._mode(entry) == "external" and entry.action == "translate"
+
+    def _is_device(self, entry: Entry) -> bool:
+        return entry.input.lower().endswith(".cu") or entry.source in self._device_files
+
+    def _respell(self, entry: Entry, name: str, angled: bool) -> str | None:
+        resolution = self._resolver.resolve(entry, name, angled)
+        return resolution.spelling if resolution else None
+
+    def _reuse(self, entry: Entry, recipe: str) -> Done | None:
+        if not self._tree or not entry.output or self._diff:
+            return None
+        record = self._tree.records.get(entry.output, b"")
+        if not record.startswith(b'["%b"' % recipe.encode()):
+            return None
+        _, output_digest, mentions, _, _ = json.loads(record)
+        if any(self._respell(entry, name, angled) != spelling for name, angled, spelling, *_ in mentions):
+            return None
+        return Done(record) if _digest(self._tree.read(entry.output) or b"") == output_digest else None
+
+    def _translate(self, entry: Entry, data: bytes) -> Translation:
+        from hipify_build._translate.builtin import translate  # a run with nothing to do never loads the rules
+
+        def respell(name: str, angled: bool) -> str | None:
+            return self._respell(entry, name, angled)
+
+        options = self._settings.options._replace(native_warp=entry.native_warp)
+        text = data.removeprefix(codecs.BOM_UTF8)
+        if text.startswith(BANNER_START):  # our own output, which translating again must not change
+            result = translate(entry.input, text.partition(b"\n")[2], options, respell, "copy", device=False)
+            return result._replace(preamble=b"")
+        return translate(entry.input, data, options, respell, self._mode(entry), self._is_device(entry))
+
+    def _finish(self, entry: Entry, data: bytes, recipe: str, result: Translation) -> Done:
+        staged, digest, diff = None, "", b""
+        if self._tree and entry.output:
+            content = self._content(entry, entry.output, data, result)
+            staged, digest = self._tree.stage(entry.output, content), _digest(content)
+        if self._diff and entry.action == "translate":
+            from hipify_build._report.diff import unified
+
+            diff = unified(entry.source, entry.output or "", data.removeprefix(codecs.BOM_UTF8), result.body)
+        findings = [(found.code, *found[2:]) for found in result.findings]
+        record = [recipe, digest, result.mentions, findings, result.first_cuda_line]
+        return Done(json.dumps(record, separators=(",", ":")).encode(), staged, diff)
+
+    def _content(self, entry: Entry, output: str, data: bytes, result: Translation) -> bytes:
+        if self._settings.hand_written_in_place and entry.action != "translate":
+            # A copy would defeat `#pragma once` where the build includes the original too.
+            return banner(output) + encode(f'#include "{absolute(self._settings.root, entry.input)}"\n')
+        heading = banner(output) + result.preamble
+        if data.partition(b"\n")[0].endswith(b"\r"):
+            heading = heading.replace(b"\n", b"\r\n")
+        return (codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"") + heading + result.body
+
+
+def _digest(*parts: bytes) -> str:
+    digest = hashlib.sha1(usedforsecurity=False)
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()[:20]
+
+
+def _own_code() -> str:
+    """Covers an edited or reinstalled copy of the tool, which the version number would miss."""
+    parts = []
+    for folder, folders, files in os.walk(_PACKAGE):
+        folders[:] = sorted(set(folders) - {"__pycache__", "include", "cmake", "findings", "excludes"})
+        parts += [read_bytes(f"{folder}/{file}", file) for file in sorted(files)]
+    return _digest(*parts)
