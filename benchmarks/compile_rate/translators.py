@@ -75,14 +75,17 @@ def hipify_torch(program: Program, setup: Setup) -> Translation:
     sys.path.append(str(setup.torch / "torch" / "utils"))
     engine = importlib.import_module("hipify.hipify_python")
     translation = _in_a_copy(program, setup)
-    with contextlib.redirect_stdout(io.StringIO()):
-        results = engine.hipify(
-            project_directory=str(setup.work / "tree"),
-            header_include_dirs=[str(folder) for unit in translation.units for folder in unit.include_dirs],
-            includes=[f"{folder}/*" for folder in translation.folders],
-            ignores=["*_hip.*"],
-            is_pytorch_extension=True,
-        )
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            results = engine.hipify(
+                project_directory=str(setup.work / "tree"),
+                header_include_dirs=[str(folder) for unit in translation.units for folder in unit.include_dirs],
+                includes=[f"{folder}/*" for folder in translation.folders],
+                ignores=["*_hip.*"],
+                is_pytorch_extension=True,
+            )
+    except UnicodeError as error:
+        raise TranslationError(f"it cannot read a file: {error}") from error
     outputs = {Path(source): Path(result.hipified_path or source) for source, result in results.items()}
     return translation._replace(
         units=tuple(unit._replace(path=outputs.get(unit.path, unit.path)) for unit in translation.units)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-DEFAULT_CUDA_ARCH = 700
+DEFAULT_CUDA_ARCH = 800
 
 
 class Options(NamedTuple):

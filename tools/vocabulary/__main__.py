@@ -34,15 +34,20 @@ def find_headers(folders: Sequence[Path], globs: str) -> list[Path]:
     return found
 
 
+def words_of(paths: Iterable[Path]) -> set[str]:
+    return {word for path in paths for word in re.findall(r"\w+", code_of(path))}
+
+
 def derive_names(options: argparse.Namespace) -> tuple[dict[str, str], set[str]]:
     detail = pairs_of_nvidia_detail("".join(map(code_of, find_headers([options.nvidia_detail], "*.h"))))
     irregular = Irregular(read_api(find_headers(options.cuda, LIBRARIES[0].cuda_headers)))
     renames: dict[str, str] = {}
-    names: set[str] = set()
+    device_words = words_of(find_headers(options.cuda, irregular.device_headers))
+    names = set(filter(irregular.unsupported_on_device.fullmatch, device_words)) | irregular.unsupported
     rocm_words: set[str] = set()
     for library in LIBRARIES:
         rocm_headers = find_headers(options.rocm, library.rocm_headers)
-        rocm_words.update(word for path in rocm_headers for word in re.findall(r"\w+", code_of(path)))
+        rocm_words |= words_of(rocm_headers)
         cuda = read_api(find_headers(options.cuda, library.cuda_headers))
         matcher = Matcher(library, cuda, read_api(rocm_headers), irregular, detail)
         matcher.add_to(renames)

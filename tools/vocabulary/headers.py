@@ -9,7 +9,9 @@ from pathlib import Path
 from hipify_build._translate.vocabulary import NO_EQUIVALENT
 
 # Private headers, which no project includes, and those that the loader maps by their folder.
-_UNLISTED = re.compile(r"^(?:cub|cooperative_groups|Open\w+)/|^generated_|/__|[Dd]etails?/|\.(?:pyc?|inl|txt|cmake)$")
+_UNLISTED = re.compile(
+    r"^(?:cub|cooperative_groups|CL|Open\w+|nccl_device)/|^generated_|/__|[Dd]etails?/|\.(?:pyc?|inl|txt|cmake)$"
+)
 
 
 def header_table(cuda_dirs: Sequence[Path], rocm_dirs: Sequence[Path]) -> dict[str, str]:

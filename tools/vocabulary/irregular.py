@@ -1,5 +1,6 @@
 """The exceptions to the naming rules, from irregular.toml."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,9 +18,11 @@ class Irregular:
         self.targets: dict[str, str] = table["rename"]
         self.unsupported = set(table["unsupported"])
         self.kept = set(table["keep"])
+        self.device_headers: str = table["device"]["headers"]
+        self.unsupported_on_device = re.compile("|".join(table["device"]["unsupported"]))
         self._runtime = runtime
         self._twins: dict[str, str] = table["twin-enums"]
-        self.same_types = {name: names[0] for names in table["same-types"] for name in names}
+        self.same_types = {name: names[0] for names in table["signatures"]["same-types"] for name in names}
 
     def twins_of(self, api: Api) -> Iterator[tuple[str, str]]:
         """Each enumerator of `api` with the runtime's enumerator of the same value."""

@@ -66,14 +66,20 @@ LIBRARIES = (
             "_{0,2}nv_(?=bfloat|fp[468]|cvt|saturation)": "__hip_",
             "_{0,2}nv_(?=half)": "__",
             "__NV_(?=E\\d|NOSAT|SATF)": "__HIP_",
-            "CUDART_(?=.*_(?:FP|BF)16)": "HIPRT_",
         },
     ),
     Library(
         "cuBLAS",
         "cublas_api.h cublas_v2.h cublasXt.h cublasLt.h",
         "hipblas/hipblas.h hipblas-common/*.h hipblaslt/hipblaslt.h",
-        {"cublas": "hipblas", "CUBLAS(?=_|LT_|XT_)": "HIPBLAS"},
+        {
+            "cublas": "hipblas",
+            "CUBLAS(?=_|LT_|XT_)": "HIPBLAS",
+            # These only choose how a product is computed.
+            "CUBLAS_GEMM_(?:ALGO|AUTOTUNE|DEFAULT|DFALT).*": "HIPBLAS_GEMM_DEFAULT",
+            "cublasCgemm3m": "hipblasCgemm",
+            "cublasZgemm3m": "hipblasZgemm",
+        },
     ),
     Library(
         "cuRAND",

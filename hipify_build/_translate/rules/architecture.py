@@ -1,0 +1,124 @@
+"""Tests of the compiler and of the compute capability."""
+
+import re
+from itertools import pairwise
+
+from hipify_build._translate.directives import Directive
+from hipify_build._translate.source import Rule, Source
+
+Chain = list[Directive]  # an #if, its #elif and #else lines, and its #endif
+Span = tuple[int, int]
+
+_NEWER = (750, 800, 860, 890, 900, 1000, 1030, 1100, 1200, 1210)
+_TESTS_HIP = rb"__HIP(?:CC|_DEVICE_COMPILE|_PLATFORM_\w+)?__"
+_GIVES_UP = rb"(?:return|(?:assert|printf|__trap|__builtin_trap|__builtin_unreachable)\s*\([^;]{0,200}\))\s*;"
+# Launch overlap hints are no loss: without them a kernel simply starts after the one before has finished.
+_DOES_NOTHING = (
+    rb"\s+|[{};]|\(\s*void\s*\)\s*\(?\w+\)?|#\s*(?:pragma|include)[^\n]*"
+    rb"|cuda(?:GridDependencySynchronize|TriggerProgrammaticLaunchCompletion)\s*\(\s*\)"
+)
+
+
+def _chains(source: Source) -> dict[int, Chain]:
+    """The chain of each conditional line, by that line's offset."""
+    chains: dict[int, Chain] = {}
+    opened: list[Chain] = []
+    for line in source.directives.all:
+        if line.name.startswith(b"if"):
+            opened.append([])
+        if opened and line.name.startswith((b"if", b"el", b"endif")):
+            opened[-1].append(line)
+            chains[line.start] = opened.pop() if line.name == b"endif" else opened[-1]
+    return chains
+
+
+class _Conditions:
+    """What has been worked out about one file's #if chains."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._chains = _chains(source)
+        self._serves_hip: dict[int, bool] = {}
+        self.examined: set[int] = set()
+
+    @staticmethod
+    def of(source: Source) -> "_Conditions":
+        known = source.memo.get("conditions")
+        if not isinstance(known, _Conditions):
+            known = source.memo["conditions"] = _Conditions(source)
+        return known
+
+    def chain_at(self, offset: int) -> Chain:
+        line = self._source.directives.at(offset)
+        return self._chains.get(line.start, []) if line else []
+
+    def serves_hip(self, chain: Chain) -> bool:
+        """A chain that tests HIP's macros too has already said what ROCm gets."""
+        if chain and chain[0].start not in self._serves_hip:
+            tests = b" ".join(self._source.code[line.start : line.end] for line in chain)
+            self._serves_hip[chain[0].start] = bool(re.search(_TESTS_HIP, tests))
+        return bool(chain) and self._serves_hip[chain[0].start]
+
+
+def _compiler_macro(name: bytes) -> Rule:
+    def rule(source: Source, start: int, end: int) -> None:
+        conditions = _Conditions.of(source)
+        if not conditions.serves_hip(conditions.chain_at(start)):
+            source.replace(start, end, name)
+            source.need("compiler.h")
+
+    return rule
+
+
+def _cuda_arch(source: Source, start: int, end: int) -> None:
+    conditions = _Conditions.of(source)
+    chain = conditions.chain_at(start)
+    if conditions.serves_hip(chain):
+        return
+    source.replace(start, end, b"HIPIFY_CUDA_ARCH")
+    source.define("HIPIFY_PRESENTED_ARCH", str(source.options.cuda_arch))
+    source.need("arch.h")
+    if chain and chain[-1].name == b"endif" and chain[0].start not in conditions.examined:
+        conditions.examined.add(chain[0].start)
+        _report_lost_code(source, start, chain)
+
+
+def _report_lost_code(source: Source, start: int, chain: Chain) -> None:
+    presented = source.options.cuda_arch
+    ours = _branch_taken(source, chain, presented)
+    if not _consists_of(source, ours, _DOES_NOTHING + b"|" + _GIVES_UP):
+        return
+    gives_up = not _consists_of(source, ours, _DOES_NOTHING)
+    for newer in (arch for arch in _NEWER if arch > presented):
+        theirs = _branch_taken(source, chain, newer)
+        if theirs != ours and (gives_up or not _consists_of(source, theirs, _DOES_NOTHING + b"|" + _GIVES_UP)):
+            message = (
+                f"__CUDA_ARCH__ is {presented} on ROCm, so the code for {newer} is left out and nothing replaces it; "
+                f'add a fallback, or set compute-capability = "{newer // 100}.{newer % 100 // 10}"'
+            )
+            source.report("cuda-arch", start, message)
+            return
+
+
+def _branch_taken(source: Source, chain: Chain, arch: int) -> Span:
+    """The text of the first branch that may be taken in the device pass."""
+    macros = {**source.directives.known_macros, b"__CUDA_ARCH__": arch}
+    for line, following in pairwise(chain):
+        if line.name == b"else" or source.directives.outcome(line, macros) is not False:
+            return line.end, following.start
+    return 0, 0
+
+
+def _consists_of(source: Source, span: Span, pieces: bytes) -> bool:
+    return bool(re.compile(b"(?:" + pieces + b")*+").fullmatch(source.code, *span))
+
+
+RULES: dict[bytes, Rule] = {
+    b"__CUDA_ARCH__": _cuda_arch,
+    b"__CUDACC_RDC__": _compiler_macro(b"__CLANG_RDC__"),
+    b"__CUDACC_RTC__": _compiler_macro(b"__HIPCC_RTC__"),
+    **dict.fromkeys(
+        (b"__CUDACC__", b"__NVCC__", b"__CUDACC_EXTENDED_LAMBDA__", b"__CUDACC_RELAXED_CONSTEXPR__"),
+        _compiler_macro(b"__HIPCC__"),
+    ),
+}

@@ -1,0 +1,111 @@
+"""Calls and constants of the runtime, the driver and the libraries that need more than a new name."""
+
+import re
+from zlib import crc32
+
+from hipify_build._translate import vocabulary
+from hipify_build._translate.rules._common import provided_by
+from hipify_build._translate.source import Rule, Source
+
+_OVERLOADED = b"""
+    cudaEventCreate cudaFuncGetAttributes cudaFuncSetAttribute cudaFuncSetCacheConfig cudaFuncSetSharedMemConfig
+    cudaGraphAddDependencies cudaGraphExecUpdate cudaGraphGetEdges cudaGraphInstantiate cudaGraphInstantiateWithFlags
+    cudaGraphNodeGetDependencies cudaGraphNodeGetDependentNodes cudaGraphRemoveDependencies cudaHostGetDevicePointer
+    cudaLaunchCooperativeKernel cudaLaunchKernel cudaMalloc3DArray cudaMallocPitch cudaMemAdvise cudaMemPrefetchAsync
+    cudaMemcpyFromSymbolAsync cudaMemcpyToSymbolAsync cudaStreamGetCaptureInfo cudaStreamUpdateCaptureDependencies
+    cudaStreamWaitEvent cuCtxCreate cuGetErrorName cuGetErrorString cuGraphAddDependencies cuGraphGetEdges
+    cuGraphInstantiate cuGraphNodeGetDependencies cuGraphNodeGetDependentNodes cuGraphRemoveDependencies cuMemAdvise
+    cuMemPrefetchAsync cuOccupancyMaxPotentialBlockSize cuOccupancyMaxPotentialBlockSizeWithFlags
+    cuStreamGetCaptureInfo cuStreamUpdateCaptureDependencies cudaGraphExecUpdateResultInfo cudaMemLocationTypeHost
+    CUctxCreateParams
+""".split()
+_HOST_MATH = b"rsqrt rcbrt sinpi cospi sincospi erfcx erfinv erfcinv normcdf normcdfinv".split()
+_STATUS_PREFIXES = (
+    *(b"cudaError", b"CUDA_ERROR_", b"NVRTC_ERROR_", b"CUBLAS_STATUS_", b"CUDNN_STATUS_", b"CUSOLVER_STATUS_"),
+    *(b"CUSPARSE_STATUS_", b"CURAND_STATUS_", b"CUFFT_LICENSE", b"CUFFT_MISSING", b"CUFFT_NV"),
+)
+_STATUSES_NEVER_RETURNED = [
+    *(name for name in vocabulary.unsupported() if name.startswith(_STATUS_PREFIXES)),
+    b"CUFFT_LICENSE_ERROR",
+]
+
+
+def _call_renamed_to(name: bytes, header: str) -> Rule:
+    def rule(source: Source, start: int, end: int) -> None:
+        if source.followed_by(end, b"(") and not _is_declared(source, start):
+            source.replace(start, end, name)
+            source.need(header)
+
+    return rule
+
+
+def _is_declared(source: Source, start: int) -> bool:
+    return source.is_member(start) or source.word_before(start) not in (b"", b"return", b"else", b"do")
+
+
+def _status_never_returned(source: Source, start: int, end: int) -> None:
+    """Give the code a number that no HIP status has, so that it can still be tested for."""
+    name, before = source.code[start:end], source.before(start)
+    if name in source.directives.defined_here:
+        return
+    source.define(name.decode(), str(0x10000 + crc32(name) % 0x7000000))
+    if before.endswith(b"return") or (before.endswith(b"=") and not before.endswith((b"==", b"!="))):
+        source.report("unsupported-api", start, f"HIP has no status {name.decode()}; use one that both vendors have")
+
+
+def _calling_convention(source: Source, start: int, end: int) -> None:
+    source.define(source.code[start:end].decode(), "")
+
+
+def _pinned_allocation(source: Source, start: int, end: int) -> None:
+    """C has no default arguments, and HIP's function takes flags."""
+    if source.path.endswith(".c") and len(arguments := source.arguments(end) or []) == 2:
+        source.replace(arguments[1][1], arguments[1][1], b", 0")
+
+
+def _type_or_variable(source: Source, start: int, end: int) -> None:
+    """`cudaError_t cudaError` is a common declaration, and `hipError_t hipError_t` would hide the type."""
+    if "cudaError" not in source.memo:
+        source.memo["cudaError"] = bool(re.search(rb"(?:cudaError_t|auto)\s+cudaError\b", source.code))
+    after = source.skip_space(end)
+    is_type = source.word_before(start) == b"enum" or source.code[after : after + 1].isalpha()
+    if source.is_member(start) or (source.memo["cudaError"] and not is_type):
+        source.replace(start, end, b"cudaError")
+
+
+def _namespace_cuda(source: Source, start: int, end: int) -> None:
+    if source.before(start).endswith((b"thrust::", b"thrust::system::")):
+        source.replace(start, end, b"hip")
+    elif source.code.startswith((b"::std::", b"::std;"), end):
+        source.need("libcu.h")
+
+
+def _in_thrust(name: bytes) -> Rule:
+    def rule(source: Source, start: int, end: int) -> None:
+        if source.before(start).endswith((b"thrust::", b"thrust::system::")):
+            source.replace(start, end, name)
+
+    return rule
+
+
+RULES: dict[bytes, Rule] = {
+    **dict.fromkeys(_OVERLOADED, provided_by("overloads.h")),
+    **dict.fromkeys((name + suffix for name in _HOST_MATH for suffix in (b"", b"f")), provided_by("host_math.h")),
+    **dict.fromkeys(_STATUSES_NEVER_RETURNED, _status_never_returned),
+    **dict.fromkeys((b"CUDART_CB", b"CUDA_CB", b"CUDARTAPI", b"CUDAAPI"), _calling_convention),
+    **dict.fromkeys(
+        (b"cudaProfilerStart", b"cudaProfilerStop", b"cuProfilerStart", b"cuProfilerStop"),
+        _call_renamed_to(b"hipifyProfilerControl", "overloads.h"),
+    ),
+    **{
+        b"cu" + name: _call_renamed_to(b"hipify" + name, "complex.h") for name in (b"Cabs", b"Cabsf", b"Cdiv", b"Cdivf")
+    },
+    b"cublasSetMathMode": _call_renamed_to(b"hipifyBlasSetMathMode", "blas.h"),
+    b"cublasSgemmEx": provided_by("blas.h"),
+    b"cudaMallocHost": _pinned_allocation,
+    b"cudaError": _type_or_variable,
+    b"cuda": _namespace_cuda,
+    b"cuda_category": _in_thrust(b"hip_category"),
+    b"cuda_cub": _in_thrust(b"hip_rocprim"),
+    b"THRUST_DEVICE_SYSTEM_CUDA": lambda source, start, end: source.replace(start, end, b"THRUST_DEVICE_SYSTEM_HIP"),
+}

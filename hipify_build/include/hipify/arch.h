@@ -1,0 +1,4 @@
+// HIPIFY_CUDA_ARCH stands in for __CUDA_ARCH__, which would make third-party headers assume an NVIDIA GPU.
+#if defined(__HIP_DEVICE_COMPILE__) && __HIP_DEVICE_COMPILE__ && !defined(HIPIFY_CUDA_ARCH)
+#define HIPIFY_CUDA_ARCH HIPIFY_PRESENTED_ARCH
+#endif
