@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     settings: Settings
     plan: Plan
     reached: list[Entry]
+    use_cuda: set[str]  # the sources with CUDA in them
     findings: list[Finding]
     diffs: list[bytes]
     outputs: list[str]  # everything in the tree but its manifest; empty for a dry run
@@ -61,7 +62,9 @@ def _run(
         from hipify_build._audit import needless
 
         findings += needless.check(settings, plan, resolver)
-    outcome = Outcome(settings, plan, reached, selection.chosen(settings, findings), survey.diffs, [], [], [])
+    outcome = Outcome(
+        settings, plan, reached, survey.use_cuda, selection.chosen(settings, findings), survey.diffs, [], [], []
+    )
     if tree is None or outcome.failed:
         return outcome
     records, staged = survey.records, survey.staged

@@ -22,6 +22,7 @@ class Survey:
         self._live: dict[str, Entry] = {}  # headers still to do that the ROCm build does include
         self._dormant: dict[str, Entry] = {}  # and those that only skipped branches name
         self.reached: dict[str, Entry] = {}
+        self.use_cuda: set[str] = set()
         self.records: dict[str, bytes] = {}
         self.staged: dict[str, str] = {}
         self.forwarders: dict[str, set[str]] = {}
@@ -48,6 +49,8 @@ class Survey:
             self.records[entry.output or ""] = done.record
             if done.staged:
                 self.staged[entry.output or ""] = done.staged
+            if first_cuda_line:
+                self.use_cuda.add(entry.source)
             if done.diff:
                 self.diffs.append(done.diff)
             self._follow(entry, mentions, audited)

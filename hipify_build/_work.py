@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hipify_build._engines import environment_fingerprint, load_engine
 from hipify_build._findings import Finding
-from hipify_build._paths import absolute
+from hipify_build._paths import absolute, is_within
 from hipify_build._plan.includes import Resolver
 from hipify_build._plan.model import Entry
 from hipify_build._settings.model import Settings
@@ -45,7 +45,7 @@ class Worker:
         self._device_files = frozenset[str]().union(*(each.device_files for each in settings.sets))
         engine = self._engine.fingerprint if self._engine else ""
         recipe = (_own_code(), environment_fingerprint(), engine, settings.options) if tree else ()
-        self._recipe = _digest(encode(repr((recipe, settings.hand_written_in_place))))
+        self._recipe = _digest(encode(repr((recipe, settings.hand_written_in_place, settings.build_folder))))
 
     def is_new(self, entry: Entry) -> bool:
         """Whether the file is sure to need translating."""
@@ -122,13 +122,27 @@ class Worker:
         return Done(json.dumps(record, separators=(",", ":")).encode(), staged, diff)
 
     def _content(self, entry: Entry, output: str, data: bytes, result: Translation) -> bytes:
-        if self._settings.hand_written_in_place and entry.action != "translate":
-            # A copy would defeat `#pragma once` where the build includes the original too.
-            return banner(output) + encode(f'#include "{absolute(self._settings.root, entry.input)}"\n')
+        if self._stays_in_place(entry, result):
+            folder = os.path.dirname(f"{self._settings.out}/{output}")
+            original = os.path.relpath(absolute(self._settings.root, entry.input), folder).replace(os.sep, "/")
+            return banner(output) + encode(f'#include "{original}"\n')
         heading = banner(output) + result.preamble
         if data.partition(b"\n")[0].endswith(b"\r"):
             heading = heading.replace(b"\n", b"\r\n")
         return (codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"") + heading + result.body
+
+    def _stays_in_place(self, entry: Entry, result: Translation) -> bool:
+        """Whether the tree should point at the file rather than hold a copy."""
+        if self._settings.hand_written_in_place and entry.action != "translate":
+            return True  # a copy would defeat `#pragma once` where the build includes the original too
+        is_built = entry.reached and is_built_by_cmake(self._settings, entry.source)
+        return is_built and not result.first_cuda_line  # a copy would be stale once the build remakes it
+
+
+def is_built_by_cmake(settings: Settings, path: str) -> bool:
+    """FetchContent's downloads in `_deps` do not change during a build."""
+    folder = settings.build_folder
+    return folder is not None and is_within(path, folder) and "/_deps/" not in path
 
 
 def _digest(*parts: bytes) -> str:

@@ -44,6 +44,12 @@ class Resolver:
     def search_paths(self, source_set: SourceSet) -> list[str]:
         return [*filter(self._is_projects, source_set.include_dirs)]
 
+    def compiler_folders(self, source_set: SourceSet) -> list[str]:
+        """The absolute folders for a compiler's -I flags: those in the tree, then third parties' own."""
+        ours, root, out = self.search_paths(source_set), self._settings.root, self._settings.out
+        mirrors = [absolute(out, mirror) for folder in ours for mirror in self.mirrors(folder)]
+        return [*mirrors, out, *(absolute(root, folder) for folder in source_set.include_dirs if folder not in ours)]
+
     def mirrors(self, folder: str) -> list[str]:
         """The folders in the tree that stand for an include folder. Headers outside the sets are not renamed."""
         return [*dict.fromkeys(map(inside_tree, (self._renamer.folder(folder), folder)))]

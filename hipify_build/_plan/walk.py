@@ -5,10 +5,10 @@ from collections import deque
 
 from hipify_build._errors import HipifyError
 from hipify_build._paths import absolute
-from hipify_build._tree.names import MANIFEST, STAGING
+from hipify_build._tree.names import BUILD_FOLDER_MARK, MANIFEST, STAGING
 
 # A folder that holds one of these was made by a tool: an earlier tree, a CMake build, a virtual environment.
-_GENERATED_MARKS = frozenset((MANIFEST, STAGING, "CMakeCache.txt", "pyvenv.cfg"))
+_GENERATED_MARKS = frozenset((MANIFEST, STAGING, BUILD_FOLDER_MARK, "CMakeCache.txt", "pyvenv.cfg"))
 
 
 class Walker:
@@ -59,7 +59,7 @@ class Walker:
         if MANIFEST in entries:
             entries.pop("hipify", None)
         self.folders.add(folder)
-        return [entries[name] for name in sorted(entries) if not name.startswith(".")]
+        return [entries[name] for name in sorted(entries) if not name.startswith(".") and name != "CMakeFiles"]
 
     def _is_output(self, real: str) -> bool:
         return bool(self._out) and (real + os.sep).startswith(self._out + os.sep)

@@ -43,7 +43,7 @@ def finding(found: Finding, colour: bool = False, root: str = "") -> str:
 
 
 def summary(outcome: Outcome) -> Iterator[str]:
-    actions = Counter(entry.action for entry in outcome.plan.entries.values())
+    actions = Counter[str](entry.action for entry in outcome.plan.entries.values())
     counts = ", ".join(f"{actions[action]} {word}" for action, word in _ACTIONS.items() if action in actions)
     reached = f"; {counted(len(outcome.reached), 'other header')} reached" if outcome.reached else ""
     yield f"{counted(actions.total(), 'source')}: {counts or 'check dirs and suffixes'}{reached}"

@@ -10,6 +10,7 @@ from hipify_build._findings import known_codes
 from hipify_build._paths import from_root, is_outside
 from hipify_build._settings import lists
 from hipify_build._settings.config import OWN_FILE, Config, find_config, read_config
+from hipify_build._settings.fields import ENGINES
 from hipify_build._settings.model import DEFAULT_OUT, DEFAULT_SET, Pattern, Settings, SourceSet
 from hipify_build._translate.options import Options
 
@@ -33,6 +34,8 @@ class Overrides(NamedTuple):
 
 
 def load(flags: Overrides) -> Settings:
+    if flags.engine not in (None, *ENGINES):
+        raise SettingsError(f"{flags.engine} is not an engine; {nearest(flags.engine or '', ENGINES)}")
     config = _config_for(flags)
     builder = Builder(os.path.realpath(flags.root or config.folder), config)
     extra = {"include-dirs": flags.include_dirs, "exclude": flags.exclude, "exclude-from": flags.exclude_from}

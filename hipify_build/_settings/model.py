@@ -54,4 +54,5 @@ class Settings(NamedTuple):
     ignore_paths: tuple[tuple[str, tuple[str, ...]], ...] = ()
     inputs: tuple[str, ...] = ()  # the absolute paths of the files that these settings came from
     stand_alone: bool = True  # -I OUT must be enough to compile; a CMake target brings its own -I flags
+    build_folder: str | None = None  # CMake's, whose headers may change while the build runs
     hand_written_in_place: bool = False  # the build compiles the hand-written files where they are

@@ -41,7 +41,6 @@ def check(value: Any, schema: Schema, where: str) -> None:
 
 
 def _member(schema: Schema, key: str, where: str) -> Schema:
-    member: Schema
     if "propertyNames" in schema:
         check(key, schema["propertyNames"], f"a key of {where}")
         member = schema["additionalProperties"]
@@ -52,7 +51,7 @@ def _member(schema: Schema, key: str, where: str) -> Schema:
         raise SettingsError(f"{_joined(where, key)} belongs in {place}")
     else:
         raise SettingsError(f"{_joined(where, key)} is not a setting; {nearest(key, schema['properties'])}")
-    return member
+    return dict(member)
 
 
 def _joined(where: str, key: str) -> str:

@@ -1,0 +1,1 @@
+"""The backend, its compiler and its GPUs, each with where it came from."""

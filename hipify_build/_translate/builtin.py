@@ -113,7 +113,8 @@ def _escaped(path: str) -> bytes:
 
 def _edited(data: bytes, edits: list[Edit]) -> bytes:
     """Of edits that overlap, the first in the file wins, then the first in the list."""
-    pieces, position = [], 0
+    pieces: list[bytes] = []
+    position = 0
     for start, end, text in sorted(edits, key=lambda edit: 2 * edit[0] + (edit[1] > edit[0])):
         if start >= position:
             pieces += (data[position:start], text)

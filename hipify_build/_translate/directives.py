@@ -15,7 +15,12 @@ _NAME = re.compile(rb"\w*")
 _OPENERS = (b"if", b"ifdef", b"ifndef")
 _TESTS = (*_OPENERS, b"elif", b"elifdef", b"elifndef")
 
-CUDA_VERSION_MACROS = (b"CUDA_VERSION", b"CUDART_VERSION")
+CUDA_VERSION_MACROS = (
+    *(b"%b_VERSION" % name for name in b"CUDA CUDART CUBLAS CUDNN CUFFT CURAND CUSOLVER CUSPARSE".split()),
+    *(b"__CUDACC_VER_%b__" % part for part in (b"MAJOR", b"MINOR", b"BUILD")),
+    b"CUBLAS_VER_MAJOR",
+    b"CUDNN_MAJOR",
+)
 _ON_ROCM: Macros = {
     b"USE_ROCM": 1,
     b"__HIP_PLATFORM_AMD__": 1,

@@ -11,7 +11,7 @@ def _cuda_version(source: Source, start: int, end: int) -> None:
     if directives.known_macros.get(name, 0) is not None:
         return
     line = directives.at(start)
-    remedy = f'present a version with defines = ["{name.decode()}=12000"]'
+    remedy = f'present a version with defines = ["{name.decode()}=..."]'
     if line is None or b"if" not in line.name:
         source.report("cuda-version", start, f"{name.decode()} is undefined on ROCm; guard this use, or {remedy}")
         return
@@ -21,6 +21,16 @@ def _cuda_version(source: Source, start: int, end: int) -> None:
     if first_test and directives.outcome(line, others) is None:
         result = {True: "this branch is taken", False: "this branch is skipped", None: "it counts as 0"}[taken]
         message = f"{name.decode()} is undefined on ROCm, so {result}; test USE_ROCM too, or {remedy}"
+        source.report("cuda-version", start, message)
+
+
+def _runtime_version(source: Source, start: int, end: int) -> None:
+    """Printing the number is harmless; comparing it is not."""
+    arguments = source.arguments(end) or []
+    variable = re.fullmatch(rb"\s*&\s*(\w+)\s*", source.code[slice(*arguments[0])][:80]) if arguments else None
+    if variable and re.search(rb"\b%b\s*(<=?|>=?|==)\s*\d" % variable[1], source.code[end : end + 2000]):
+        name = source.code[start:end].decode()
+        message = f"{name} gives HIP's version on ROCm (6.4 is about 60400000); compare it only #ifndef USE_ROCM"
         source.report("cuda-version", start, message)
 
 
@@ -43,8 +53,8 @@ def _fp8(source: Source, start: int, end: int) -> None:
     if "fp8" not in source.memo and source.directives.is_live(start):
         source.memo["fp8"] = True
         message = (
-            f"{source.code[start:end].decode()}: gfx942's native fp8 (FNUZ) has another bias and range than "
-            "NVIDIA's; check the format for each target, and convert stored data"
+            f"{source.code[start:end].decode()} is NVIDIA's format, converted in software; gfx942's native fp8 (FNUZ) "
+            "has another bias and range, so convert what you hand to its libraries"
         )
         source.report("fp8-format", start, message)
 
@@ -56,6 +66,7 @@ _FP8_NAMES = [
 
 RULES: dict[bytes, Rule] = {
     **dict.fromkeys(CUDA_VERSION_MACROS, _cuda_version),
+    **dict.fromkeys((b"cudaRuntimeGetVersion", b"cudaDriverGetVersion", b"cuDriverGetVersion"), _runtime_version),
     **dict.fromkeys(_FP8_NAMES, _fp8),
     b"__launch_bounds__": _launch_bounds,
 }

@@ -1,5 +1,5 @@
 # include() this file to get a library target for each source set. It needs ROCm, but not Python.
-cmake_policy(VERSION 3.24...4.1)
+cmake_policy(VERSION 3.25)
 
 if(NOT CMAKE_HIP_COMPILER_LOADED)
   if(HIPIFY_GPU_TARGETS)

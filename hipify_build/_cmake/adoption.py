@@ -1,0 +1,219 @@
+"""The CMake commands that make one target build from the generated tree, as HIP."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterator
+
+from hipify_build._cmake import graph, libraries, sets
+from hipify_build._cmake.expressions import for_hip, map_items, plain_items
+from hipify_build._cmake.nvcc_flags import RELOCATABLE, FlagMapper
+from hipify_build._cmake.request import Record, Request
+from hipify_build._cmake.sets import Build
+from hipify_build._cmake.syntax import can_carry, command, refusal, split_list
+from hipify_build._errors import SettingsError
+from hipify_build._paths import absolute
+from hipify_build._plan.includes import Resolver
+from hipify_build._plan.model import Entry, Plan
+from hipify_build._suffixes import unit_language
+from hipify_build._translate import vocabulary
+
+_RENAMED_PROPERTIES = ("STANDARD", "STANDARD_REQUIRED", "EXTENSIONS", "VISIBILITY_PRESET", "COMPILER_LAUNCHER")
+_NVIDIA_OUTPUTS = ("PTX", "CUBIN", "FATBIN", "OPTIX")
+_PLAIN_FILE_PROPERTIES = ("HEADER_FILE_ONLY", "OBJECT_DEPENDS", "SKIP_PRECOMPILE_HEADERS", "SKIP_UNITY_BUILD_INCLUSION")
+_CUDA_ONLY = "$<COMPILE_LANGUAGE:CUDA>"
+
+
+def checked(path: str) -> str:
+    if not can_carry(path):
+        raise SettingsError(refusal(path))
+    return path
+
+
+class Adoption:
+    def __init__(self, request: Request, build: Build, plan: Plan, resolver: Resolver, name: str) -> None:
+        self._request, self._build, self._plan, self._resolver, self._name = request, build, plan, resolver, name
+        self._target = request.targets[name]
+        self._set = next(each for each in build.settings.sets if each.name == sets.listed_set(name))
+        self._flags = FlagMapper()
+        self._by_input = {entry.input: entry for entry in plan.entries.values()} | plan.entries
+
+    def commands(self) -> Iterator[str]:
+        for output in _NVIDIA_OUTPUTS:
+            if self._target.is_on(f"CUDA_{output}_COMPILATION"):
+                raise SettingsError(f"ROCm cannot make {output} files; define this target only for the cuda backend")
+        yield from self._rewritten(self._target, ("", "INTERFACE_"))
+        for library in graph.used_by(self._request, self._target):
+            if library["NAME"] not in self._build.calls and not library["NAME"].startswith(("CUDA::", "hipify::")):
+                yield from self._linked(library)
+        yield from self._sources()
+        yield from self._include_folders()
+        yield from self._language_settings()
+        for flag, mapped in self._flags.changes.items():
+            result = f"becomes {mapped}" if mapped else "is dropped"
+            yield command("message", "STATUS", f"hipify-build: {self._name}: {flag} {result}")
+
+    def _linked(self, library: Record) -> Iterator[str]:
+        if not library.is_on("IMPORTED") and graph.has_cuda_sources(self._request, library):
+            raise SettingsError(
+                f"it links {library['NAME']}, which is still CUDA; add hipify_target({library['NAME']})"
+            )
+        return self._rewritten(library, ("INTERFACE_",))
+
+    def _rewritten(self, target: Record, prefixes: tuple[str, ...]) -> Iterator[str]:
+        rewriters: dict[str, Callable[[str], str]] = {
+            "SOURCES": lambda value: map_items(value, lambda items, _: self._source_items(target, items)),
+            "COMPILE_OPTIONS": self._options,
+            "COMPILE_DEFINITIONS": for_hip,
+            "COMPILE_FEATURES": lambda value: value.replace("cuda_std_", "hip_std_"),
+            "INCLUDE_DIRECTORIES": lambda value: for_hip(map_items(value, _without_toolkit)),
+            "PRECOMPILE_HEADERS": lambda value: for_hip(map_items(value, self._precompiled)),
+            "LINK_OPTIONS": lambda value: for_hip(map_items(value, self._flags)),
+            "LINK_LIBRARIES": lambda value: for_hip(map_items(value, self._libraries)),
+        }
+        for key, rewrite in ((prefix + key, rewrite) for prefix in prefixes for key, rewrite in rewriters.items()):
+            value = rewrite(target[key])
+            if "$<CUDA_COMPILER_" in value:
+                raise SettingsError(
+                    f'{key} asks about nvcc ({value}); add that only if(HIPIFY_BACKEND STREQUAL "cuda")'
+                )
+            if value != map_items(target[key], lambda items, _: items):
+                yield command("set_property", "TARGET", target["NAME"], "PROPERTY", key, value)
+
+    def _options(self, value: str) -> str:
+        mapped = for_hip(map_items(value, self._flags))
+        for path in sets.forced_includes(self._target):
+            mapped = mapped.replace(path, self._output(self._entry(path)) or path)
+        return mapped
+
+    def _libraries(self, items: list[str], _: str) -> list[str]:
+        return [libraries.on_rocm(item, self._request.run.listed("libraries"), self._request.targets) for item in items]
+
+    def _precompiled(self, items: list[str], _: str) -> list[str]:
+        headers = (vocabulary.toolkit_header(item.replace("$<ANGLE-R>", "").strip('<>"')) for item in items)
+        return [
+            f"<{header}$<ANGLE-R>" if header else self._output(self._entry(item)) or item
+            for item, header in zip(items, headers, strict=True)
+        ]
+
+    def _source_items(self, target: Record, items: list[str]) -> list[str]:
+        entries = (self._entry(sets.source_path(target, item)) for item in items)
+        moved = (self._output(entry) if entry else item for item, entry in zip(items, entries, strict=True))
+        return [*filter(None, moved)]
+
+    def _entry(self, path: str | None) -> Entry | None:
+        return self._by_input.get(self._build.path("", path)) if path and os.path.isabs(path) else None
+
+    def _output(self, entry: Entry | None) -> str | None:
+        return checked(f"{self._build.settings.out}/{entry.output}") if entry and entry.output else None
+
+    def _members(self, name: str) -> list[Entry]:
+        entries = (self._plan.entries[source] for source in self._plan.members.get(name, ()))
+        return [entry for entry in entries if entry.output]
+
+    def _sources(self) -> Iterator[str]:
+        is_added = self._build.calls[self._name]["command"] == "add"
+        globbed = [
+            each for each in self._members(sets.globbed_set(self._name)) if is_added and unit_language(each.input)
+        ]
+        if globbed:
+            yield self._appended("SOURCES", [self._output(entry) or "" for entry in globbed])
+        for entry in dict.fromkeys(globbed + self._members(self._set.name)):
+            original = absolute(self._build.settings.root, entry.source)
+            file = self._request.files.get((self._name, original), Record())
+            properties = [item for pair in self._file_properties(entry, file) if pair[1] for item in pair]
+            if properties:
+                place = ("TARGET_DIRECTORY", self._name, "PROPERTIES")
+                yield command("set_source_files_properties", self._output(entry) or "", place, properties)
+
+    def _file_properties(self, entry: Entry, file: Record) -> Iterator[tuple[str, str]]:
+        language = file["LANGUAGE"].replace("CUDA", "HIP") or unit_language(entry.input) or ""
+        yield "LANGUAGE", language if language == "HIP" or file["LANGUAGE"] else ""
+        options = ";".join(filter(None, (_as_list(file["COMPILE_FLAGS"]), file["COMPILE_OPTIONS"])))
+        if language == "HIP" and options:
+            # A file's options know no SHELL:, and are not de-duplicated either.
+            options = map_items(self._options(f"$<{_CUDA_ONLY}:{options}>"), _without_shell)
+        yield "COMPILE_OPTIONS", options
+        yield "COMPILE_DEFINITIONS", for_hip(file["COMPILE_DEFINITIONS"])
+        yield "INCLUDE_DIRECTORIES", for_hip(map_items(file["INCLUDE_DIRECTORIES"], self._with_mirrors))
+        yield from ((key, file[key]) for key in _PLAIN_FILE_PROPERTIES)
+
+    def _with_mirrors(self, folders: list[str], _: str) -> list[str]:
+        return [each for folder in folders for each in (*self._mirrors(self._build.path("", folder)), folder)]
+
+    def _mirrors(self, folder: str) -> list[str]:
+        if folder not in self._resolver.search_paths(self._set):
+            return []
+        return [checked(absolute(self._build.settings.out, mirror)) for mirror in self._resolver.mirrors(folder)]
+
+    def _include_folders(self) -> Iterator[str]:
+        """The originals stay, last, for what no include names plainly and for headers that the build makes."""
+        if self._target["TYPE"] == "INTERFACE_LIBRARY":
+            return
+        per_file = {
+            self._build.path("", each)
+            for (name, _), file in self._request.files.items()
+            if name == self._name
+            for each in plain_items(file["INCLUDE_DIRECTORIES"])
+        }
+        shared = {self._build.path("", each) for each in sets.include_folders(self._request, self._target)}
+        folders = [folder for folder in self._set.include_dirs if folder in shared or folder not in per_file]
+        mirrors = [mirror for folder in folders for mirror in self._mirrors(folder)]
+        yield command("target_include_directories", self._name, "BEFORE", "PRIVATE", mirrors, self._build.settings.out)
+        originals = [checked(absolute(self._build.settings.root, each)) for each in folders if each not in shared]
+        yield self._appended("INCLUDE_DIRECTORIES", [*_without_toolkit(originals, "")])
+
+    def _language_settings(self) -> Iterator[str]:
+        target = self._target
+        yield self._appended("INTERFACE_LINK_LIBRARIES", ["$<BUILD_INTERFACE:hipify::runtime>"])
+        if target["TYPE"] == "INTERFACE_LIBRARY":
+            return
+        yield command("_hipify_use_tree", self._name, self._build.settings.root)
+        values = {key: target[f"CUDA_{key}"] or target[f"HIP_{key}"] for key in _RENAMED_PROPERTIES}
+        values["STANDARD"] = values["STANDARD"] or "17"  # nvcc's default
+        values["COMPILER_LAUNCHER"] = target["HIP_COMPILER_LAUNCHER"] or values["COMPILER_LAUNCHER"]
+        properties = [item for key, value in values.items() if value for item in (f"HIP_{key}", value)]
+        properties += ["LINKER_LANGUAGE", "HIP"] if target["LINKER_LANGUAGE"] == "CUDA" else []
+        properties += [
+            "HIP_ARCHITECTURES",
+            target["HIP_ARCHITECTURES"] or self._request.run["targets"],
+            "COMPILE_FLAGS",
+            "",
+        ]
+        yield command("set_target_properties", self._name, "PROPERTIES", properties)
+        yield self._appended("COMPILE_OPTIONS", split_list(self._options(self._variable_flags())))
+        if target.is_on("CUDA_SEPARABLE_COMPILATION") or self._flags.relocatable:
+            yield self._appended("COMPILE_OPTIONS", [f"$<$<COMPILE_LANGUAGE:HIP>:{RELOCATABLE}>"])
+            keys = ["LINK_OPTIONS"] + ["INTERFACE_LINK_OPTIONS"] * (
+                target["TYPE"] in ("STATIC_LIBRARY", "OBJECT_LIBRARY")
+            )
+            yield from (self._appended(key, [f"$<$<LINK_LANGUAGE:HIP>:{RELOCATABLE}>"]) for key in keys)
+
+    def _variable_flags(self) -> str:
+        """CMAKE_CUDA_FLAGS and its kin, and the old COMPILE_FLAGS property, as a list of options."""
+        lists = [_as_list(self._target["COMPILE_FLAGS"])]
+        for key, flags in self._target.items():
+            if found := re.fullmatch(r"CMAKE_CUDA_FLAGS(?:_(\w+))?", key):
+                options = f"$<{_CUDA_ONLY}:{_as_list(flags)}>"
+                lists.append(f"$<$<CONFIG:{found[1]}>:{options}>" if found[1] else options)
+        return ";".join(lists)
+
+    def _appended(self, key: str, items: list[str]) -> str:
+        return command("set_property", "TARGET", self._name, "APPEND", "PROPERTY", key, items) if items else ""
+
+
+def _as_list(flags: str) -> str:
+    try:
+        return ";".join(shlex.split(flags))
+    except ValueError as error:
+        raise SettingsError(f"the quotes in the flags {flags} do not pair up") from error
+
+
+def _without_shell(items: list[str], _: str) -> list[str]:
+    return [word for item in items for word in (shlex.split(item[6:]) if item.startswith("SHELL:") else [item])]
+
+
+def _without_toolkit(folders: list[str], _: str) -> list[str]:
+    """NVIDIA's Thrust would otherwise hide ROCm's."""
+    marks = ("cuda_runtime_api.h", "../cuda_runtime_api.h")
+    return [folder for folder in folders if not any(os.path.exists(f"{folder}/{mark}") for mark in marks)]

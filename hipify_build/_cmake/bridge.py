@@ -1,0 +1,75 @@
+"""The CMake module's front door: `run.py STEP REQUEST`. The answer is CMake code, in `REQUEST.cmake`."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+from hipify_build._cmake.request import Request, read_request
+from hipify_build._errors import HipifyError
+from hipify_build._text import encode
+
+
+def main(arguments: Sequence[str]) -> int:
+    step, path = arguments
+    try:
+        request = read_request(path)
+        if step == "toolchain":
+            from hipify_build._cmake import toolchain
+
+            _write_if_changed(f"{path}.cmake", toolchain.answer(request.run))
+            return 0
+        return _run(step, path, request)
+    except HipifyError as error:
+        print(f"hipify-build: {error}", file=sys.stderr)
+        return 1
+
+
+def _run(step: str, path: str, request: Request) -> int:
+    """`list` and `configure` run while CMake configures; `generate` and `audit` while it builds."""
+    from hipify_build import _pipeline
+    from hipify_build._cmake import onnxruntime, script, sets
+    from hipify_build._plan.planner import make_plan
+    from hipify_build._report import text
+
+    is_onnxruntime = bool(request.run["REPO_ROOT"])
+    builds = [sets.Build(onnxruntime.settings_for(request), {})] if is_onnxruntime else [*sets.builds(request)]
+    if step == "list":
+        for_cuda = (line for build in builds for line in script.for_cuda(build, make_plan(build.settings)))
+        _write_if_changed(f"{path}.cmake", onnxruntime.listing(builds[0].settings) if is_onnxruntime else for_cuda)
+        return 0
+    outcomes = [_pipeline.run(build.settings, write=step != "audit") for build in builds]
+    if step == "audit":
+        for outcome in outcomes:
+            lines = text.findings(outcome.findings, verbose=True, colour=False, root=outcome.settings.root)
+            print(*lines, *text.summary(outcome), sep="\n")
+        limit = ("error", "warning") if request.run.is_on("HIPIFY_STRICT") else ("error",)
+        return int(any(found.severity in limit for outcome in outcomes for found in outcome.findings))
+    shown = [
+        f"{line}\n"
+        for outcome in outcomes
+        for line in text.findings(outcome.findings, verbose=False, colour=False, root=outcome.settings.root)
+    ]
+    if any(outcome.failed for outcome in outcomes):
+        raise HipifyError("the tree was not written.\n" + "".join(shown))
+    results = [*zip(builds, outcomes, strict=True)]
+    answer = onnxruntime.driver(request, outcomes[0]) if is_onnxruntime else script.for_rocm(request, results)
+    # CMake includes the answer, so if a build changes it, the next one configures again and learns of new outputs.
+    _write_if_changed(f"{path}.cmake", answer)
+    if step == "generate" and (_write_if_changed(f"{path}.shown", shown) or any(each.written for each in outcomes)):
+        sys.stderr.writelines(shown)
+    return 0
+
+
+def _write_if_changed(path: str, lines: Iterable[str]) -> bool:
+    content = encode("".join(lines))
+    try:
+        if os.path.exists(path):
+            with open(path, "rb") as earlier:
+                if earlier.read() == content:
+                    return False
+        with open(f"{path}.{os.getpid()}", "wb") as file:
+            file.write(content)
+        os.replace(file.name, path)
+    except OSError as error:
+        raise HipifyError(f"cannot write {path}: {error.strerror}. Check the space and permissions.") from error
+    return True

@@ -1,0 +1,60 @@
+"""Which targets link which, and so which must be translated."""
+
+import re
+from collections.abc import Iterator
+
+from hipify_build._cmake.request import Record, Request
+
+_NAME = re.compile(r"[\w.+-]+(?:::[\w.+-]+)*")
+
+
+def own_targets(request: Request) -> list[Record]:
+    return [each for name, each in request.targets.items() if name == each["NAME"] and not each.is_on("IMPORTED")]
+
+
+def used_by(request: Request, target: Record) -> list[Record]:
+    """The targets whose usage requirements reach this one, nearest first."""
+    found = {each["NAME"]: each for each in _linked(request, target, "LINK_LIBRARIES")}
+    if target["TYPE"] == "INTERFACE_LIBRARY":
+        found |= {each["NAME"]: each for each in _linked(request, target, "INTERFACE_LINK_LIBRARIES")}
+    pending = [*found.values()]
+    for library in pending:
+        for each in _linked(request, library, "INTERFACE_LINK_LIBRARIES"):
+            if each["NAME"] not in found:
+                found[each["NAME"]] = each
+                pending.append(each)
+    return pending
+
+
+def translated_targets(request: Request) -> dict[str, Record]:
+    """By name, with the call that each follows from. A target that uses a translated one's headers is one too."""
+    named = {request.targets[call["target"]]["NAME"]: call for call in request.calls if call["target"] != "ALL"}
+    for call in request.calls:
+        if call["target"] == "ALL":
+            chosen = [each for each in own_targets(request) if uses_cuda(request, each)]
+            named = {
+                each["NAME"]: call for each in chosen if f"{each['SOURCE_DIR']}/".startswith(f"{call['folder']}/")
+            } | named
+    dependents = {}
+    for target in own_targets(request):
+        calls = (named[each["NAME"]] for each in used_by(request, target) if each["NAME"] in named)
+        if target["NAME"] not in named and target["SOURCES"] and (cause := next(calls, None)):
+            dependents[target["NAME"]] = Record(folder=cause["folder"], dependent="1")
+    return named | dependents
+
+
+def has_cuda_sources(request: Request, target: Record) -> bool:
+    marked = (
+        file for (name, _), file in request.files.items() if name == target["NAME"] and file["LANGUAGE"] == "CUDA"
+    )
+    return bool(re.search(r"\.cu($|[;>,])", target["SOURCES"]) or next(marked, None))
+
+
+def uses_cuda(request: Request, target: Record) -> bool:
+    return has_cuda_sources(request, target) or bool(re.search(r"\b(CUDA|hipify)::", target["LINK_LIBRARIES"]))
+
+
+def _linked(request: Request, target: Record, key: str) -> Iterator[Record]:
+    for item in target.listed(key):
+        if not item.startswith("$<LINK_ONLY:"):
+            yield from (request.targets[name] for name in _NAME.findall(item) if name in request.targets)

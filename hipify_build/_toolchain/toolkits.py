@@ -1,0 +1,104 @@
+"""Find the CUDA and ROCm installations. A variable that names a wrong place is an error, not a hint."""
+
+import glob
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hipify_build._errors import SettingsError
+from hipify_build._toolchain.probe import output_of
+
+_EXE = ".exe" if sys.platform == "win32" else ""
+
+
+class Toolkit(NamedTuple):
+    compiler: str
+    version: str
+    root: str
+    origin: str
+    flags: tuple[str, ...] = ()  # what the compiler needs to find the rest
+
+
+def find_cuda(compiler: str = "") -> Toolkit | None:
+    """`compiler` is the one that CMake was given."""
+    roots = {name: os.environ.get(name) for name in ("CUDAToolkit_ROOT", "CUDA_HOME", "CUDA_PATH")}
+    named = {"CMAKE_CUDA_COMPILER": compiler, "CUDACXX": _program(os.environ.get("CUDACXX", ""))}
+    named |= {name: f"{root}/bin/nvcc{_EXE}" for name, root in roots.items() if root}
+    usual = {"PATH": "nvcc", "the usual folder": "/usr/local/cuda/bin/nvcc"}
+    for origin, name in (named | usual).items():
+        path = shutil.which(name) if name else None
+        if path and (version := re.search(r"(?:release|clang version) (\d+\.\d+)", output_of(path, "--version"))):
+            return Toolkit(path, version[1], os.path.dirname(os.path.dirname(os.path.realpath(path))), origin)
+        if name and origin in named:
+            raise SettingsError(f"{origin} leads to {name}, which is not a CUDA compiler; correct it or unset it")
+    return None
+
+
+def find_rocm(compiler: str = "") -> Toolkit | None:
+    given = compiler or _program(os.environ.get("HIPCXX", ""))
+    clang = shutil.which(given) if given else None
+    if given and (not clang or os.path.basename(clang).startswith("hipcc")):
+        raise SettingsError(f"the HIP compiler {given} is not a clang++; unset CMAKE_HIP_COMPILER and HIPCXX")
+    for root, origin, is_named in _rocm_roots(clang):
+        version = _hip_version(root)
+        if version and (found := clang or _rocm_clang(root)):
+            return Toolkit(found, version, root, origin, _rocm_flags(root, version))
+        if is_named:
+            lacking = "clang++" if version else "include/hip/hip_version.h"
+            raise SettingsError(f"{origin} is {root}, which has no {lacking}; correct it or unset it")
+    return None
+
+
+def _program(command: str) -> str:
+    """CMake lets these variables carry flags too."""
+    return command if os.path.exists(command) else command.partition(" ")[0]
+
+
+def _rocm_roots(clang: str | None) -> Iterator[tuple[str, str, bool]]:
+    folder = os.path.dirname(os.path.realpath(clang)) if clang else "/"
+    while (folder := os.path.dirname(folder)) != os.path.dirname(folder):
+        if folder != "/usr":  # a distribution's clang may be meant for another ROCm
+            yield folder, "the compiler given", False
+    for name in ("ROCM_PATH", "ROCM_HOME", "HIP_PATH"):
+        if os.environ.get(name):
+            yield os.path.abspath(os.environ[name]), name, True
+    if hipcc := shutil.which("hipcc"):
+        yield os.path.dirname(os.path.dirname(os.path.realpath(hipcc))), "hipcc on PATH", False
+    if os.environ.get("CONDA_PREFIX"):
+        yield os.environ["CONDA_PREFIX"], "CONDA_PREFIX", False
+    yield from ((f"{folder}/_rocm_sdk_devel", "AMD's wheels", False) for folder in sys.path)
+    versioned = sorted(glob.glob("/opt/rocm/core-*") + glob.glob("/opt/rocm-*"), key=_numbers, reverse=True)
+    yield from ((root, "the usual folder", False) for root in ("/opt/rocm", *versioned, "/usr"))
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
+def _hip_version(root: str) -> str | None:
+    try:
+        with open(f"{root}/include/hip/hip_version.h", encoding="latin-1") as file:
+            return ".".join(re.findall(r"#define HIP_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)", file.read()))
+    except OSError:
+        return None
+
+
+def _rocm_clang(root: str) -> str | None:
+    def first_of(*names: str) -> str | None:
+        return next(filter(None, (shutil.which(f"{root}/{name}{_EXE}") for name in names)), None)
+
+    if bundled := first_of("lib/llvm/bin/clang++", "llvm/bin/clang++", "bin/amdclang++"):
+        return bundled
+    # A distribution builds ROCm against one of its several clangs, and only hipcc knows which.
+    question = (f"{root}/bin/hipcc", "--offload-arch=gfx90a", "-x", "hip", "--version")
+    said = re.search(r'hipcc-cmd: +"?([^\s"]+)', output_of(*question, HIP_PLATFORM="amd", HIPCC_VERBOSE="1"))
+    return shutil.which(said[1]) if said else first_of("bin/clang++")
+
+
+def _rocm_flags(root: str, version: str) -> tuple[str, ...]:
+    bitcode = glob.glob(f"{glob.escape(root)}/lib/*-linux-gnu/amdgcn/bitcode")
+    debian = (f"--rocm-device-lib-path={bitcode[0]}", f"--hip-version={version}") if bitcode else ()
+    return (f"--rocm-path={root}", *debian)

@@ -1,0 +1,13 @@
+# Stands in for CMake's own module on ROCm: each CUDA:: target is the hipify:: one that does its job.
+get_property(_hipify_names GLOBAL PROPERTY _hipify_cuda_names)
+foreach(_hipify_name IN LISTS _hipify_names)
+  string(REGEX MATCH "^(.*)\\|(.*)$" _hipify_name "${_hipify_name}")
+  foreach(_hipify_target CUDA::${CMAKE_MATCH_1} CUDA::${CMAKE_MATCH_1}_static)
+    if(TARGET hipify::${CMAKE_MATCH_2} AND NOT TARGET ${_hipify_target})
+      add_library(${_hipify_target} INTERFACE IMPORTED)
+      target_link_libraries(${_hipify_target} INTERFACE hipify::${CMAKE_MATCH_2})
+    endif()
+  endforeach()
+endforeach()
+get_property(CUDAToolkit_INCLUDE_DIRS TARGET hipify::runtime PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+set(CUDAToolkit_FOUND TRUE)
