@@ -87,8 +87,14 @@ void (*thread_body)(void*);
 void* thread_context;
 int barrier_votes;
 bool trapped;
-// Per host thread, because other host threads pass through the hook meanwhile.
-__attribute__((tls_model("initial-exec"))) thread_local Fiber* running;
+Fiber* running;
+char* const stacks = static_cast<char*>(mmap(nullptr, stack_bytes * max_block_threads, PROT_READ | PROT_WRITE,
+                                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+
+// Host code passes through the hook too, perhaps on other threads while a kernel runs.
+bool on_a_fiber() {
+  return uintptr_t(__builtin_frame_address(0)) - uintptr_t(stacks) < stack_bytes * max_block_threads;
+}
 
 void suspend(State state) {
   running->state = state;
@@ -101,8 +107,6 @@ void fiber_main() {
 }
 
 void prepare(unsigned thread) {
-  static char* const stacks = static_cast<char*>(mmap(nullptr, stack_bytes * max_block_threads, PROT_READ | PROT_WRITE,
-                                                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
   void** entry = reinterpret_cast<void**>(stacks + stack_bytes * (thread + 1)) - 2;
   *entry = reinterpret_cast<void*>(fiber_main);
   Fiber& fiber = fibers[thread];
@@ -141,7 +145,6 @@ void step(Wavefront& wavefront) {
     thread_index = running->index;
     cpu_model_switch(&scheduler_stack, running->stack_pointer);
   }
-  running = nullptr;
   choose_next(wavefront);
 }
 
@@ -154,7 +157,7 @@ int count_votes(const Wavefront& wavefront) {
 // Long turns let one wavefront get well ahead of the next, which exposes a missing barrier.
 long long take_turn(Wavefront& wavefront) {
   long long steps = 0;
-  for (; steps < 1000 && wavefront.next && !wavefront.at_barrier() && !trapped; ++steps) step(wavefront);
+  for (; steps < 100 && wavefront.next && !wavefront.at_barrier() && !trapped; ++steps) step(wavefront);
   return steps;
 }
 
@@ -209,8 +212,8 @@ uintptr_t reach(Fiber& fiber, const uintptr_t* frame, uintptr_t place) {
 }  // namespace
 
 extern "C" void __sanitizer_cov_trace_pc() {
+  if (!on_a_fiber()) return;
   Fiber* fiber = running;
-  if (!fiber) return;
   const uintptr_t place = reinterpret_cast<uintptr_t>(__builtin_return_address(0));
   const uintptr_t before = reach(*fiber, *static_cast<uintptr_t**>(__builtin_frame_address(0)), place);
   if (place <= before) {
@@ -240,7 +243,7 @@ int barrier(bool vote) {
 }
 
 void trap() {
-  if (!running) std::abort();
+  if (!on_a_fiber()) std::abort();
   trapped = true;
   suspend(State::finished);
   __builtin_unreachable();

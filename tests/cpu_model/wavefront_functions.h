@@ -90,3 +90,7 @@ inline int __syncthreads_and(int predicate) { return cpu_model::barrier(!predica
 inline void __threadfence_block() {}
 inline void __threadfence() {}
 inline void __threadfence_system() {}
+
+// Blocks run one after another, so no launch is cooperative.
+inline int __ockl_grid_is_valid() { return 0; }
+inline void __ockl_grid_sync() { cpu_model::trap(); }

@@ -1,0 +1,44 @@
+"""What the rules about warps share."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from hipify_build._translate.source import Source
+
+T = TypeVar("T")
+
+# Each takes a mask first.
+SYNC_INTRINSICS = b"""
+    __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync __ballot_sync __any_sync __all_sync __uni_sync
+    __match_any_sync __match_all_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync
+    __reduce_and_sync __reduce_or_sync __reduce_xor_sync __syncwarp
+""".split()
+
+# The words that can come before an expression. Any other word before a name declares it.
+EXPRESSION_KEYWORDS = frozenset(
+    b"return else case do throw sizeof co_return co_yield co_await and or not xor bitand bitor compl not_eq".split()
+)
+
+
+def need_warp_header(source: Source) -> None:
+    """Each header also marks the unit, and the two refuse to compile together."""
+    source.need("warp_native.h" if source.options.native_warp else "warp_32.h")
+
+
+def once(source: Source, work: Callable[[Source], T]) -> T:
+    """What `work` makes of the whole file, computed on first use."""
+    key = f"{work.__module__}.{work.__name__}"
+    if key not in source.memo:
+        source.memo[key] = work(source)
+    return cast(T, source.memo[key])
+
+
+def follows_a_type(source: Source, offset: int) -> bool:
+    """Whether the name at `offset` is being declared."""
+    word = source.word_before(offset)
+    if not word or word in EXPRESSION_KEYWORDS:
+        return False
+    word_start = source.code.rfind(word, 0, offset)
+    directive = source.directives.at(word_start)
+    # The word may end a directive on the line above, or be the name of the macro whose body this is.
+    return not directive or (offset < directive.end and word_start != directive.operand)

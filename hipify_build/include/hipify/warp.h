@@ -1,0 +1,198 @@
+// Warps on AMD's wavefronts: hipify::Warp32 is CUDA's 32 lanes, hipify::NativeWarp is the whole wavefront.
+// Translated code reaches them through warp_32.h or warp_native.h.
+#ifndef HIPIFY_WARP_H
+#define HIPIFY_WARP_H
+
+#if defined(__HIPCC__) && defined(__cplusplus)
+#include <hip/hip_runtime.h>
+
+extern "C++" {
+#include <type_traits>
+
+namespace hipify {
+
+// Here lanes are numbered across the wavefront, and a set of them is a `Lanes`.
+namespace wavefront {
+
+typedef unsigned long long Lanes;
+
+template <class T>
+using Plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
+
+__device__ __forceinline__ unsigned width() { return static_cast<int>(::warpSize); }
+__device__ __forceinline__ unsigned lane() { return __lane_id(); }
+__device__ __forceinline__ Lanes ballot(bool vote) { return __ballot(vote); }
+__device__ __forceinline__ Lanes lanes_below() { return (Lanes(1) << lane()) - 1; }
+__device__ __forceinline__ unsigned count(Lanes lanes) { return __builtin_popcountll(lanes); }
+__device__ __forceinline__ unsigned first(Lanes lanes) { return __builtin_ctzll(lanes); }
+__device__ __forceinline__ unsigned last(Lanes lanes) { return 63 - __builtin_clzll(lanes); }
+
+// Lanes run in lockstep, so only the compiler has to be kept from moving memory accesses across this.
+__device__ __forceinline__ void sync() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+// Values travel by reference: a lane that only receives may leave its own uninitialised, and clang takes
+// passing that by value as proof that the code is unreachable.
+template <class T>
+__device__ __forceinline__ T read(const T& value, unsigned source) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, static_cast<const void*>(&value), sizeof(T));
+  for (int& word : words) word = __builtin_amdgcn_ds_bpermute(static_cast<int>(source << 2), word);
+  T result(value);
+  __builtin_memcpy(static_cast<void*>(&result), words, sizeof(T));
+  return result;
+}
+
+// CUDA matches bit patterns: 0.0 differs from -0.0, and a NaN equals itself.
+template <class T>
+__device__ __forceinline__ bool same_as_lane(const T& value, unsigned source) {
+  static_assert(sizeof(T) <= 8, "lanes can be matched on values of at most 64 bits");
+  typename std::conditional<sizeof(T) <= 4, unsigned, unsigned long long>::type bits = 0;
+  __builtin_memcpy(&bits, static_cast<const void*>(&value), sizeof(T));
+  return read(bits, source) == bits;
+}
+
+// One round for each distinct value. The loop is uniform, so no lane reads from one that has left it.
+template <class T>
+__device__ __forceinline__ Lanes matching(const T& value) {
+  Lanes mine = 0;
+  for (Lanes pending = ballot(true); pending;) {
+    const bool same = same_as_lane(value, first(pending));
+    const Lanes found = ballot(same);
+    mine = same ? found : mine;
+    pending &= ~found;
+  }
+  return mine;
+}
+
+// An inclusive scan over any set of at most `limit` running lanes. Each lane follows a link to an earlier
+// member, and the links double their reach each round. A lane with nothing more to add links to itself.
+template <class T, class Operator>
+__device__ __forceinline__ T scan(Lanes members, unsigned limit, T value, Operator&& combine) {
+  const Lanes earlier = members & lanes_below();
+  unsigned link = earlier ? last(earlier) : lane();
+  for (unsigned reach = 1; reach < limit; reach *= 2) {
+    const T prefix = read(value, link);
+    const unsigned next = read(link, link);
+    if (link != lane()) value = combine(prefix, value);
+    link = next == link ? lane() : next;
+  }
+  return value;
+}
+
+// Leaves the result in each of `size` aligned lanes. The order is CUDA's, so sums round alike.
+template <class T, class Operator>
+__device__ __forceinline__ T butterfly(unsigned size, T value, Operator&& combine) {
+  for (unsigned distance = size / 2; distance; distance /= 2) value = combine(value, read(value, lane() ^ distance));
+  return value;
+}
+
+template <class T, class Operator>
+__device__ __forceinline__ T reduce(Lanes members, unsigned limit, T value, Operator&& combine) {
+  if (!ballot(count(members) != limit)) return butterfly(limit, value, combine);
+  return read(scan(members, limit, value, combine), last(members));
+}
+
+}  // namespace wavefront
+
+// CUDA's intrinsics have no overloads below `int`, so smaller integers and plain enums are promoted.
+template <class T, bool = std::is_integral<T>::value || (std::is_enum<T>::value && std::is_convertible<T, int>::value)>
+struct Promotion {
+  typedef wavefront::Plain<T> type;
+};
+template <class T>
+struct Promotion<T, true> {
+  typedef decltype(+wavefront::Plain<T>()) type;
+};
+template <class T>
+using Promoted = typename Promotion<T>::type;
+
+// A warp with one lane for each bit of `MaskType`, or a wavefront where that is narrower. Lanes and masks count
+// from the start of the caller's own warp.
+template <class MaskType>
+struct Warp {
+  typedef MaskType Mask;
+  typedef wavefront::Lanes Lanes;
+
+  static __device__ __forceinline__ unsigned size() { return sizeof(Mask) == 4 ? 32 : wavefront::width(); }
+  static __device__ __forceinline__ unsigned lane() { return wavefront::lane() & (size() - 1); }
+  static __device__ __forceinline__ unsigned start() { return sizeof(Mask) == 4 ? wavefront::lane() & 32 : 0; }
+  static __device__ __forceinline__ Mask to_mask(Lanes lanes) { return static_cast<Mask>(lanes >> start()); }
+  static __device__ __forceinline__ Lanes to_lanes(Mask mask) { return Lanes(mask) << start(); }
+
+  // Code for either width still says 0xffffffff for "every lane", since CUDA takes no wider mask.
+  template <class Given>
+  static __device__ __forceinline__ Mask widen(Given mask) {
+    return sizeof(Given) == 4 && static_cast<unsigned>(mask) == ~0u ? ~Mask(0)
+           : sizeof(Given) == 4                                     ? static_cast<unsigned>(mask)
+                                                                    : static_cast<Mask>(mask);
+  }
+
+  static __device__ __forceinline__ Mask lanemask_eq() { return Mask(1) << lane(); }
+  static __device__ __forceinline__ Mask lanemask_lt() { return lanemask_eq() - 1; }
+  static __device__ __forceinline__ Mask lanemask_le() { return lanemask_lt() | lanemask_eq(); }
+  static __device__ __forceinline__ Mask lanemask_ge() { return ~lanemask_lt() & ~Mask(0) >> (8 * sizeof(Mask) - size()); }
+  static __device__ __forceinline__ Mask lanemask_gt() { return lanemask_ge() ^ lanemask_eq(); }
+
+  static __device__ __forceinline__ Mask ballot(Mask mask, bool vote) { return to_mask(wavefront::ballot(vote)) & mask; }
+  static __device__ __forceinline__ Mask active() { return ballot(~Mask(0), true); }
+  static __device__ __forceinline__ int any(Mask mask, bool vote) { return ballot(mask, vote) != 0; }
+  static __device__ __forceinline__ int all(Mask mask, bool vote) { return ballot(mask, !vote) == 0; }
+  static __device__ __forceinline__ int uni(Mask mask, bool vote) { return all(mask, vote) | all(mask, !vote); }
+
+  // The lane that each shuffle reads. Like PTX's shfl, these see only the low bits of their operand, and a lane
+  // whose source lies outside its segment of `width` lanes reads itself.
+  static __device__ __forceinline__ unsigned source_at(unsigned index, unsigned width) {
+    return (wavefront::lane() & ~(width - 1)) | (index & (width - 1));
+  }
+  static __device__ __forceinline__ unsigned source_up(unsigned delta, unsigned width) {
+    const unsigned self = wavefront::lane(), step = delta & (size() - 1);
+    return self - ((self & (width - 1)) >= step ? step : 0);
+  }
+  static __device__ __forceinline__ unsigned source_down(unsigned delta, unsigned width) {
+    const unsigned self = wavefront::lane(), step = delta & (size() - 1);
+    return self + ((self & (width - 1)) + step < width ? step : 0);
+  }
+  // An earlier segment may be read, though a later one may not.
+  static __device__ __forceinline__ unsigned source_xor(unsigned bits, unsigned width) {
+    const unsigned self = wavefront::lane(), partner = self ^ (bits & (size() - 1));
+    return width >= size() || partner <= (self | (width - 1)) ? partner : self;
+  }
+
+  template <class T>
+  static __device__ __forceinline__ Mask match_any(Mask mask, const T& value) {
+    return to_mask(wavefront::matching(value)) & mask;
+  }
+
+  template <class T>
+  static __device__ __forceinline__ Mask match_all(Mask mask, const T& value, int* agreed) {
+    const Mask members = ballot(mask, true);
+    *agreed = all(mask, wavefront::same_as_lane(value, wavefront::first(to_lanes(members))));
+    return *agreed ? members : 0;
+  }
+
+  template <class T, class Operator>
+  static __device__ __forceinline__ T reduce(Mask mask, T value, Operator combine) {
+    return wavefront::reduce(to_lanes(ballot(mask, true)), size(), value, combine);
+  }
+};
+
+typedef Warp<unsigned> Warp32;
+typedef Warp<unsigned long long> NativeWarp;
+
+constexpr int warp_size = 32;
+__device__ __forceinline__ unsigned lane_id() { return Warp32::lane(); }
+__device__ __forceinline__ unsigned activemask() { return Warp32::active(); }
+
+namespace native {
+__device__ __forceinline__ unsigned lane_id() { return NativeWarp::lane(); }
+__device__ __forceinline__ unsigned long long activemask() { return NativeWarp::active(); }
+}  // namespace native
+
+}  // namespace hipify
+}
+#endif
+#endif

@@ -1,0 +1,52 @@
+// CUB's warp-level defaults, for a block of 128 threads. Results go to out[row][thread].
+#include <cub/block/block_scan.cuh>
+#include <cub/cub.cuh>
+
+using namespace cub;
+
+extern "C" __global__ void warp_level(const int* values, int* out) {
+  typedef cub::WarpReduce<int> Reduce;
+  typedef WarpScan<int> Scan;
+  __shared__ Reduce::TempStorage reducing[4];
+  __shared__ Scan::TempStorage scanning[4];
+  const int t = threadIdx.x, warp = t / CUB_PTX_WARP_THREADS, value = values[t];
+  int prefix;
+  out[t] = ShuffleIndex<32>(Reduce(reducing[warp]).Sum(value), 0, ~0u);
+  Scan(scanning[warp]).InclusiveSum(value, prefix);
+  out[128 + t] = prefix;
+#if CUB_VERSION < 300000
+  out[256 + t] = LaneId() + 100 * cub::WarpId();
+  out[384 + t] = WARP_BALLOT(value & 1, ~0u) & LaneMaskLt();
+#endif
+  out[512 + t] = cub::ShuffleUp<32>(value, 2, 4, ~0u);
+  out[640 + t] = ShuffleDown<32>(value, 2, 20, ~0u);
+}
+
+extern "C" __global__ void warp_striped(const int* values, int* out) {
+  using Exchange = cub::BlockExchange<int, 128, 2>;
+  __shared__ Exchange::TempStorage storage;
+  const int t = threadIdx.x;
+  int items[2];
+  cub::LoadDirectWarpStriped(t, values, items);
+  out[t] = items[1];
+  Exchange(storage).WarpStripedToBlocked(items, items);
+  out[128 + t] = items[1];
+  __syncthreads();
+  Exchange(storage).BlockedToWarpStriped(items, items);
+  StoreDirectWarpStriped(t, out + 256, items, 250);
+}
+
+extern "C" __global__ void one_warp_transposes(const int* values, int* out) {
+  using Load = BlockLoad<int, 32, 2, BLOCK_LOAD_WARP_TRANSPOSE>;
+  __shared__ Load::TempStorage storage;
+  int items[2];
+  Load(storage).Load(values, items);
+  out[threadIdx.x] = items[1];
+}
+
+int sum_on_device(const int* in, int* out, int count) {
+  size_t bytes = 0;
+  CubDebugExit(cub::DeviceReduce::Sum(nullptr, bytes, in, out, count));
+  int cub = 3;
+  return cub;
+}

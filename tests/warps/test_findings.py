@@ -1,0 +1,84 @@
+"""The findings about warps, each beside look-alikes that stay quiet."""
+
+import pytest
+
+
+def findings(project, text, settings=""):
+    project.write({"src/k.cu": text, "hipify-build.toml": f'{settings}\n[sources.main]\ndirs = ["src"]\n'})
+    found = project.audit()["findings"]
+    return [(each["code"], each["line"], each["severity"]) for each in found]
+
+
+def on_rocm(amd, nvidia="", test="ifdef __HIP_PLATFORM_AMD__"):
+    return f"#{test}\n{amd}\n#else\n{nvidia}\n#endif\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (on_rocm("#define WARP_SIZE 64", "#define WARP_SIZE 32"), 2),
+        (on_rocm("#define MY_WARP_SZ (64u)", test="if defined(USE_ROCM)"), 2),
+        (on_rocm("constexpr int kWarpSize = 32;", "constexpr int kWarpSize = 64;", "ifndef __HIPCC__"), 4),
+        (on_rocm("static const int THREADS_PER_WARP{64};"), 2),
+        (on_rocm("#define WARP_SIZE 64", test="if defined(ACME_USE_HIP)"), 2),
+        ("constexpr int physical_warp_size() {\n" + on_rocm("return 64;", "return 32;") + "}", 3),
+        (on_rocm("#define LANES __AMDGCN_WAVEFRONT_SIZE"), 2),
+        (on_rocm("x += __shfl_xor(x, 32, 64);"), 2),
+    ],
+)
+def test_64_lanes_for_rocm_are_an_error_unless_warps_are_native(project, text, line):
+    assert findings(project, text) == [("wave64-code", line, "error")]
+    assert findings(project, text, 'warp = "native"') == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        on_rocm("#define WARP_SIZE 32\n#define BLOCK_SIZE 64\n#define WARPS_PER_BLOCK 64"),
+        on_rocm("#define WARP_SIZE warpSize", "#define WARP_SIZE 32"),
+        on_rocm("#define WARP_SIZE 32", "#define WARP_SIZE 64"),
+        on_rocm("#if WARP_SIZE == 64\n#endif\nif (warp_size == 64) f();"),
+        on_rocm("#define WARP_SIZE 64", test="ifdef CHIP_X"),
+        on_rocm("#if __AMDGCN_WAVEFRONT_SIZE > 32\n#endif"),
+        "x = __shfl_sync(m, x, 64) + __shfl_down(x, 1, 32);",
+    ],
+)
+def test_other_64s_are_quiet(project, text):
+    assert findings(project, text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "while (atomicCAS(lock, 0, 1) != 0);",
+        "while (atomicExch(&locks[i], 1)) { __nanosleep(8); }",
+        "do {} while (atomicCAS(lock, 0, 1));",
+        "if (threadIdx.x % 32 == 0) { while (atomicCAS(lock, 0, 1)) {} }",
+        "if (lane == 0) while (atomicCAS(lock, 0, 1)) {}",
+        "if (tid == 0) { f(); } while (atomicCAS(lock, 0, 1)) {}",
+        "__shared__ volatile int ready; while (!ready) {}",
+        "if (lane < 16) x = __shfl_xor_sync(0xffffffff, a, 16); else x = __shfl_xor_sync(0xffffffff, b, 16);",
+        "if (threadIdx.x % 2) { put(); __syncwarp(); } else { __syncwarp(); get(); }",
+    ],
+)
+def test_reliance_on_independent_scheduling_is_reported(project, text):
+    assert findings(project, text) == [("independent-scheduling", 1, "warning")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "do { seen = old; } while (atomicCAS(p, seen, seen + x) != seen);",
+        "while ((old = atomicCAS(p, old, old + x)) != seen);",
+        "while (atomicCAS(p, old, old + x) != old) old = *p;",
+        "if (threadIdx.x == 0) { f(); while (atomicCAS(lock, 0, 1)) {} }",
+        "__shared__ volatile int sums[32]; while (n < sums[0]) n *= 2;",
+        "volatile int* other_block; while (!*other_block);",
+        "if (lane < 16) x = __shfl_sync(0xffff, a, 0); else x = __shfl_sync(0xffff0000, b, 16);",
+        "if (threadIdx.x < 32) x = __shfl_sync(~0u, a, 0); else x = __shfl_sync(~0u, b, 0);",
+        "if (transposed) { __syncwarp(); } else { __syncwarp(); }",
+        "if (lane == 0) put(); else get(); __syncwarp();",
+    ],
+)
+def test_lock_free_and_convergent_code_is_quiet(project, text):
+    assert findings(project, text) == []
