@@ -21,6 +21,14 @@ def _launcher():
     return runpy.run_path(script)["launch"]
 
 
+def launch(code_object, kernel, grid, block, args, shared=0):
+    """Arrays are passed as pointers and written in place; NumPy scalars are passed by value."""
+    # The emulator compiles each instruction for the host, with clang.
+    clang = shutil.which("clang") or shutil.which("clang-15") or "clang"
+    with mock.patch.dict(os.environ, CC=clang):
+        _launcher()(str(code_object), kernel, grid, block, list(args), shared)
+
+
 class Kernels:
     """The kernels of one translated file, compiled by `rocm` for its 64-lane architecture."""
 
@@ -31,8 +39,4 @@ class Kernels:
         rocm.hipcc("-O3", *device_only, f"-I{include_dir}", *flags, "-c", source, "-o", self.code_object)
 
     def launch(self, kernel, grid, block, args, shared=0):
-        """Arrays are passed as pointers and written in place; NumPy scalars are passed by value."""
-        # The emulator compiles each instruction for the host, with clang.
-        clang = shutil.which("clang") or shutil.which("clang-15") or "clang"
-        with mock.patch.dict(os.environ, CC=clang):
-            _launcher()(str(self.code_object), kernel, grid, block, list(args), shared)
+        launch(self.code_object, kernel, grid, block, args, shared)

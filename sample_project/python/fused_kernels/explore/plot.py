@@ -14,6 +14,7 @@ from fused_kernels.explore.results import COPY, Result
 
 _STYLES: list[tuple[LineStyleType, str]] = [("-", "o"), ("--", "s"), (":", "^"), ("-.", "D")]
 _MAX_TICKS = 16
+_MAX_LINEAR_RATIO = 50  # beyond it, the slowest variant would lie on the axis
 
 
 def draw(runs: Mapping[str, Sequence[Result]], path: Path) -> Figure:
@@ -46,9 +47,14 @@ def _draw_panel(axes: Axes, runs: Mapping[str, Sequence[Result]]) -> None:
                 axes.plot(*zip(*points, strict=True), color=colour, linestyle=dash, marker=marker, markersize=3)
     step = math.ceil(len(shapes) / _MAX_TICKS)
     axes.set_xticks(range(0, len(shapes), step), shapes[::step], rotation=45, ha="right")
-    axes.set(xlabel="shape", ylabel=everything[0].unit, ylim=(0, None))
+    axes.set(xlabel="shape", ylabel=everything[0].unit)
+    peaks = [max(result.rate for result in everything if result.variant == variant) for variant in variants]
+    if max(peaks) > _MAX_LINEAR_RATIO * min(peaks):
+        axes.set_yscale("log")
+    else:
+        axes.set_ylim(bottom=0)
     axes.grid(alpha=0.3)
-    axes.legend(handles=legend, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+    axes.legend(handles=legend, loc="upper left", bbox_to_anchor=(1, 1), fontsize="small", handlelength=4)
 
 
 def _elements(shape: str) -> int:
