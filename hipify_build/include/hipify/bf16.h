@@ -6,7 +6,7 @@
 
 #ifdef __cplusplus
 extern "C++" {
-#if defined(__HIP__) && HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602
+#if defined(HIPIFY_HIP) && HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602
 #include <hip/hip_bf16.h>
 #else
 #include <hipify/detail/bfloat16_type.h>
@@ -32,13 +32,13 @@ struct small_float<__hip_bfloat162> : pair_of_floats<__hip_bfloat162, __hip_bflo
 // Going through float rounds twice. That matters only if the float is halfway between two bfloat16 numbers.
 HIPIFY_INLINE __hip_bfloat16 fused(__hip_bfloat16 a, __hip_bfloat16 b, __hip_bfloat16 c) {
   HIPIFY_NO_FMA
-  const float near = __builtin_fmaf(open(a), open(b), open(c));
-  unsigned bits = bit_cast<unsigned>(near);
+  const float single = __builtin_fmaf(open(a), open(b), open(c));
+  unsigned bits = bit_cast<unsigned>(single);
   if ((bits & 0xffff) == 0x8000) {
     const double product = static_cast<double>(open(a)) * open(b), addend = open(c);
     const double lost =
-        __builtin_fabs(product) > __builtin_fabs(addend) ? product - near + addend : addend - near + product;
-    if (lost != 0) bits += (lost > 0) == (near > 0) ? 1u : ~0u;
+        __builtin_fabs(product) > __builtin_fabs(addend) ? product - single + addend : addend - single + product;
+    if (lost != 0) bits += (lost > 0) == (single > 0) ? 1u : ~0u;
   }
   return __hip_bfloat16(bit_cast<float>(bits));
 }

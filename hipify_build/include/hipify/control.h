@@ -8,7 +8,7 @@
 extern "C++" {
 HIPIFY_DEVICE_FN __attribute__((noreturn)) void __trap() { __builtin_trap(); }
 
-#ifdef __HIP__
+#ifdef HIPIFY_HIP
 HIPIFY_DEVICE_FN void __brkpt() { __builtin_debugtrap(); }
 
 // CUDA promises a pause of between none and twice the request, and of at most about a millisecond.

@@ -16,9 +16,11 @@
 #include <hip/hip_fp16.h>
 #else
 
+#include <hipify/detail/base.h>
+
 extern "C++" {
 #include <hip/hip_runtime.h>
-#if defined(__HIP__) && HIP_VERSION_MAJOR < 6
+#if defined(HIPIFY_HIP) && HIP_VERSION_MAJOR < 6
 #include <hipify/detail/half2_type.h>
 #else
 #include <hip/hip_fp16.h>
@@ -30,7 +32,7 @@ extern "C++" {
 namespace hipify {
 namespace detail {
 
-#ifdef __HIP__
+#ifdef HIPIFY_HIP
 // The compiler's own half type gets the GPU's half instructions, packed ones included.
 typedef _Float16 native_half2 __attribute__((ext_vector_type(2)));
 
@@ -60,7 +62,7 @@ template <>
 struct small_float<__half2> : pair_of_floats<__half2, __half> {};
 #endif
 
-#ifdef __HIP_DEVICE_COMPILE__
+#ifdef HIPIFY_GPU_PASS
 HIPIFY_INLINE __half fused(__half a, __half b, __half c) {
   return bit_cast<__half>(__builtin_fmaf16(open(a), open(b), open(c)));
 }
@@ -83,7 +85,7 @@ HIPIFY_INLINE __half2 fused(__half2 a, __half2 b, __half2 c) {
 }  // namespace detail
 
 // CUDA's `__half_raw{0x3c00}` sets the bits. HIP's sets the value, so translated initialisers pass through these.
-#ifdef __HIP__
+#ifdef HIPIFY_HIP
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc99-designator"
 HIPIFY_INLINE constexpr __half_raw half_raw(unsigned short bits) { return __half_raw{.x = bits}; }

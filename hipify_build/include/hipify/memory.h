@@ -27,8 +27,8 @@ HIPIFY_STORE(__stcs, *address = value)
 HIPIFY_STORE(__stcg, ::hipify::detail::store<::hipify::detail::device_scope>(address, value))
 HIPIFY_STORE(__stwt, ::hipify::detail::store<::hipify::detail::system_scope>(address, value))
 
-#ifdef __HIP__
-#ifdef __HIP_DEVICE_COMPILE__
+#ifdef HIPIFY_HIP
+#ifdef HIPIFY_GPU_PASS
 #define HIPIFY_IS_IN(space, address) \
   __builtin_amdgcn_is_##space((const __attribute__((address_space(0))) void*)address)
 #else

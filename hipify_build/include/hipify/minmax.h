@@ -5,7 +5,7 @@
 
 #include <hipify/detail/base.h>
 
-#define HIPIFY_PAIR(Result, A, B, least, most)          \
+#define HIPIFY_PAIR(Result, A, B, least, most)           \
   HIPIFY_FN Result min(A a, B b) { return least(a, b); } \
   HIPIFY_FN Result max(A a, B b) { return most(a, b); }
 #define HIPIFY_INTEGERS(Result, A, B) \

@@ -36,9 +36,9 @@ template <class T>
 HIPIFY_INLINE void two_sum(T& high, T& low) {
   HIPIFY_NO_FMA
   const bool ordered = (high < 0 ? -high : high) >= (low < 0 ? -low : low);
-  const T big = ordered ? high : low, small = ordered ? low : high;
-  high = big + small;
-  low = small - (high - big);
+  const T big = ordered ? high : low, little = ordered ? low : high;
+  high = big + little;
+  low = little - (high - big);
 }
 
 // Has the sign of the exact sum, provided that no part of it overflows and that `low` is below the last bit of `high`.
@@ -48,23 +48,23 @@ HIPIFY_INLINE double sign_of_sum(double low, double high, double c, double d) {
   return d != 0 ? d : c != 0 ? c : high != 0 ? high : low;
 }
 
-// These have the sign of the exact a * b + c - near, for finite numbers.
-HIPIFY_INLINE double excess(float a, float b, float c, float near) {
+// These have the sign of the exact a * b + c - rounded, for finite numbers.
+HIPIFY_INLINE double excess(float a, float b, float c, float rounded) {
   HIPIFY_NO_FMA
-  return sign_of_sum(0, static_cast<double>(a) * b, c, -static_cast<double>(near));
+  return sign_of_sum(0, static_cast<double>(a) * b, c, -static_cast<double>(rounded));
 }
-HIPIFY_INLINE double excess(double a, double b, double c, double near) {
+HIPIFY_INLINE double excess(double a, double b, double c, double rounded) {
   HIPIFY_NO_FMA
-  if (a == 0 || b == 0) return c - near;
+  if (a == 0 || b == 0) return c - rounded;
   // Scaling the product to about 1 keeps its low half from underflowing.
   int a_exponent, b_exponent;
   a = ::frexp(a, &a_exponent), b = ::frexp(b, &b_exponent);
-  const double high = a * b, far = 1e60;
-  if (c == near) return high;
+  const double high = a * b, tiny = 1e-60;
+  if (c == rounded) return high;
   const int scale = -a_exponent - b_exponent;
-  const double addend = ::ldexp(c, scale);
-  const bool negligible = c != 0 && __builtin_fabs(addend) < 1 / far;
-  return sign_of_sum(fused(a, b, -high), high, negligible ? __builtin_copysign(1 / far, c) : addend, -::ldexp(near, scale));
+  double addend = ::ldexp(c, scale);
+  if (c != 0 && __builtin_fabs(addend) < tiny) addend = __builtin_copysign(tiny, c);  // only its sign counts
+  return sign_of_sum(fused(a, b, -high), high, addend, -::ldexp(rounded, scale));
 }
 
 template <class T>
@@ -114,29 +114,29 @@ HIPIFY_INLINE T square_root(T a, rounding mode) {
 }  // namespace detail
 }  // namespace hipify
 
-#define HIPIFY_ARITHMETIC(T, f, mode)                                                                                \
-  HIPIFY_FN T __##f##add_##mode(T a, T b) { return ::hipify::detail::add(a, b, ::hipify::detail::mode); }            \
-  HIPIFY_FN T __##f##sub_##mode(T a, T b) { return ::hipify::detail::add(a, -b, ::hipify::detail::mode); }           \
-  HIPIFY_FN T __##f##mul_##mode(T a, T b) { return ::hipify::detail::multiply(a, b, ::hipify::detail::mode); }       \
-  HIPIFY_FN T __##f##div_##mode(T a, T b) { return ::hipify::detail::divide(a, b, ::hipify::detail::mode); }         \
-  HIPIFY_FN T __##f##rcp_##mode(T a) { return ::hipify::detail::divide(T(1), a, ::hipify::detail::mode); }           \
+#define HIPIFY_ARITHMETIC(T, f, mode)                                                                          \
+  HIPIFY_FN T __##f##add_##mode(T a, T b) { return ::hipify::detail::add(a, b, ::hipify::detail::mode); }      \
+  HIPIFY_FN T __##f##sub_##mode(T a, T b) { return ::hipify::detail::add(a, -b, ::hipify::detail::mode); }     \
+  HIPIFY_FN T __##f##mul_##mode(T a, T b) { return ::hipify::detail::multiply(a, b, ::hipify::detail::mode); } \
+  HIPIFY_FN T __##f##div_##mode(T a, T b) { return ::hipify::detail::divide(a, b, ::hipify::detail::mode); }   \
+  HIPIFY_FN T __##f##rcp_##mode(T a) { return ::hipify::detail::divide(T(1), a, ::hipify::detail::mode); }     \
   HIPIFY_FN T __##f##sqrt_##mode(T a) { return ::hipify::detail::square_root(a, ::hipify::detail::mode); }
 #define HIPIFY_FUSED(T, name, mode) \
   HIPIFY_FN T name##_##mode(T a, T b, T c) { return ::hipify::detail::multiply_add(a, b, c, ::hipify::detail::mode); }
-#define HIPIFY_ON_PAIRS(op, mode)                                            \
-  HIPIFY_FN float2 __f##op##2_##mode(float2 a, float2 b) {                   \
-    return float2{__f##op##_##mode(a.x, b.x), __f##op##_##mode(a.y, b.y)};   \
+#define HIPIFY_ON_PAIRS(op, mode)                                          \
+  HIPIFY_FN float2 __f##op##2_##mode(float2 a, float2 b) {                 \
+    return float2{__f##op##_##mode(a.x, b.x), __f##op##_##mode(a.y, b.y)}; \
   }
-#define HIPIFY_ANY_MODE(mode)                                                      \
-  HIPIFY_ARITHMETIC(float, f, mode)                                                \
-  HIPIFY_ARITHMETIC(double, d, mode)                                               \
-  HIPIFY_FUSED(float, __fmaf, mode)                                                \
-  HIPIFY_FUSED(float, __fmaf_ieee, mode)                                           \
-  HIPIFY_FUSED(double, __fma, mode)                                                \
-  HIPIFY_ON_PAIRS(add, mode)                                                       \
-  HIPIFY_ON_PAIRS(mul, mode)                                                       \
-  HIPIFY_FN float2 __ffma2_##mode(float2 a, float2 b, float2 c) {                  \
-    return float2{__fmaf_##mode(a.x, b.x, c.x), __fmaf_##mode(a.y, b.y, c.y)};     \
+#define HIPIFY_ANY_MODE(mode)                                                  \
+  HIPIFY_ARITHMETIC(float, f, mode)                                            \
+  HIPIFY_ARITHMETIC(double, d, mode)                                           \
+  HIPIFY_FUSED(float, __fmaf, mode)                                            \
+  HIPIFY_FUSED(float, __fmaf_ieee, mode)                                       \
+  HIPIFY_FUSED(double, __fma, mode)                                            \
+  HIPIFY_ON_PAIRS(add, mode)                                                   \
+  HIPIFY_ON_PAIRS(mul, mode)                                                   \
+  HIPIFY_FN float2 __ffma2_##mode(float2 a, float2 b, float2 c) {              \
+    return float2{__fmaf_##mode(a.x, b.x, c.x), __fmaf_##mode(a.y, b.y, c.y)}; \
   }
 HIPIFY_ANY_MODE(rn)
 HIPIFY_ANY_MODE(rz)
@@ -148,19 +148,19 @@ HIPIFY_FN float __saturatef(float x) { return ::hipify::detail::saturate(x); }
 HIPIFY_FN float __tanhf(float x) { return ::tanhf(x); }
 
 // Older versions ignore the mode of a conversion, and take the argument of __uint2double_rn as signed.
-#if !defined(__HIP__) || HIP_VERSION_MAJOR < 6
-#define HIPIFY_CONVERSION(name, From, Wide, To, Format, mode)                                                \
-  HIPIFY_FN To name##_##mode(From x) {                                                                       \
-    namespace d = ::hipify::detail;                                                                          \
-    return d::bit_cast<To>(d::narrow<d::Format>(static_cast<Wide>(x), d::mode));                             \
+#if !defined(HIPIFY_HIP) || HIP_VERSION_MAJOR < 6
+#define HIPIFY_CONVERSION(name, From, Wide, To, Format, mode)                    \
+  HIPIFY_FN To name##_##mode(From x) {                                           \
+    namespace d = ::hipify::detail;                                              \
+    return d::bit_cast<To>(d::narrow<d::Format>(static_cast<Wide>(x), d::mode)); \
   }
-#define HIPIFY_DIRECTED(mode)                                                                          \
-  HIPIFY_CONVERSION(__double2float, double, double, float, binary32, mode)                             \
-  HIPIFY_CONVERSION(__int2float, int, long long, float, binary32, mode)                                \
-  HIPIFY_CONVERSION(__uint2float, unsigned, long long, float, binary32, mode)                          \
-  HIPIFY_CONVERSION(__ll2float, long long, long long, float, binary32, mode)                           \
-  HIPIFY_CONVERSION(__ull2float, unsigned long long, unsigned long long, float, binary32, mode)        \
-  HIPIFY_CONVERSION(__ll2double, long long, long long, double, binary64, mode)                         \
+#define HIPIFY_DIRECTED(mode)                                                                   \
+  HIPIFY_CONVERSION(__double2float, double, double, float, binary32, mode)                      \
+  HIPIFY_CONVERSION(__int2float, int, long long, float, binary32, mode)                         \
+  HIPIFY_CONVERSION(__uint2float, unsigned, long long, float, binary32, mode)                   \
+  HIPIFY_CONVERSION(__ll2float, long long, long long, float, binary32, mode)                    \
+  HIPIFY_CONVERSION(__ull2float, unsigned long long, unsigned long long, float, binary32, mode) \
+  HIPIFY_CONVERSION(__ll2double, long long, long long, double, binary64, mode)                  \
   HIPIFY_CONVERSION(__ull2double, unsigned long long, unsigned long long, double, binary64, mode)
 HIPIFY_DIRECTED(rz)
 HIPIFY_DIRECTED(rd)

@@ -6,6 +6,13 @@
 #ifndef HIPIFY_DETAIL_BASE_H
 #define HIPIFY_DETAIL_BASE_H
 
+#if defined(__clang__) && defined(__HIP__)
+#define HIPIFY_HIP
+#ifdef __HIP_DEVICE_COMPILE__
+#define HIPIFY_GPU_PASS
+#endif
+#endif
+
 #if defined(__clang__) && defined(__cplusplus)
 #define HIPIFY_OVERRIDE __attribute__((enable_if(true, "")))
 #define HIPIFY_PREFERRED HIPIFY_OVERRIDE HIPIFY_OVERRIDE
@@ -15,7 +22,7 @@
 #endif
 
 #ifdef __cplusplus
-#ifdef __HIP__
+#ifdef HIPIFY_HIP
 #define HIPIFY_INLINE __attribute__((host, device, always_inline)) inline
 #define HIPIFY_DEVICE_INLINE __attribute__((device, always_inline)) inline
 #else

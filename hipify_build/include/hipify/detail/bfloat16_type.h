@@ -18,8 +18,8 @@ typedef struct __attribute__((aligned(4))) {
   unsigned short x, y;
 } __hip_bfloat162_raw;
 
-#define HIPIFY_INTEGER(T, Wide)                                                                     \
-  HIPIFY_INLINE __hip_bfloat16(T x)                                                                 \
+#define HIPIFY_INTEGER(T, Wide)                                                                           \
+  HIPIFY_INLINE __hip_bfloat16(T x)                                                                       \
       : __x(hipify::detail::narrow<hipify::detail::brain16>(static_cast<Wide>(x), hipify::detail::rn)) {} \
   HIPIFY_TO_INTEGER(T)
 #define HIPIFY_TO_INTEGER(T) \
@@ -29,7 +29,8 @@ struct __attribute__((aligned(2))) __hip_bfloat16 {
   __hip_bfloat16() = default;
   HIPIFY_INLINE constexpr __hip_bfloat16(const __hip_bfloat16_raw& raw) : __x(raw.x) {}
   HIPIFY_INLINE __hip_bfloat16(float x) : __x(nearest(x)) {}
-  HIPIFY_INLINE __hip_bfloat16(double x) : __x(hipify::detail::narrow<hipify::detail::brain16>(x, hipify::detail::rn)) {}
+  HIPIFY_INLINE __hip_bfloat16(double x)
+      : __x(hipify::detail::narrow<hipify::detail::brain16>(x, hipify::detail::rn)) {}
   HIPIFY_INTEGER(short, long long)
   HIPIFY_INTEGER(unsigned short, long long)
   HIPIFY_INTEGER(int, long long)

@@ -5,7 +5,7 @@
 #include <hipify/detail/base.h>
 
 // HIPIFY_SCOPED(load, scope, p, __ATOMIC_RELAXED). Off the GPU there is one scope.
-#ifdef __HIP_DEVICE_COMPILE__
+#ifdef HIPIFY_GPU_PASS
 #define HIPIFY_SCOPED(operation, scope, ...) __hip_atomic_##operation(__VA_ARGS__, scope)
 #else
 #define HIPIFY_SCOPED(operation, scope, ...) HIPIFY_UNSCOPED_##operation(__VA_ARGS__)

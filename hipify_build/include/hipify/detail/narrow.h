@@ -28,7 +28,7 @@ typedef format<unsigned long long, 11> binary64;
 template <class Format>
 HIPIFY_INLINE typename Format::bits encode(bool negative, unsigned long long magnitude, int exponent, rounding mode) {
   typedef typename Format::bits bits;
-  const unsigned long long sign = negative ? Format::sign + 0 : 0, half = 1ull << 63;
+  const unsigned long long sign = negative ? Format::sign + 0 : 0, halfway = 1ull << 63;
   if (magnitude == 0) return bits(sign);
   const bool away = mode == (negative ? rd : ru);
   const int zeros = __builtin_clzll(magnitude), biased = exponent + 63 - zeros + Format::bias;
@@ -37,7 +37,7 @@ HIPIFY_INLINE typename Format::bits encode(bool negative, unsigned long long mag
   const int dropped = 63 - Format::fraction + greater(1 - biased, 0);
   const unsigned long long kept = dropped < 64 ? magnitude >> dropped : 0;
   const unsigned long long rest = dropped <= 64 ? magnitude << (64 - dropped) : 1;
-  const bool carry = mode == rn ? rest > half - (kept & 1) : away && rest != 0;
+  const bool carry = mode == rn ? rest > halfway - (kept & 1) : away && rest != 0;
   // The leading bit of `kept` adds the missing 1 to the exponent, and a carry out of it lands there too.
   return bits(sign | ((static_cast<unsigned long long>(greater(biased - 1, 0)) << Format::fraction) + kept + carry));
 }

@@ -66,7 +66,7 @@ HIPIFY_INLINE Integer to_integer(float x, rounding mode) {
 }
 
 // A NaN loses to a number, and -0 is below +0: what the GPU's instructions do, and the C library may not.
-#ifdef __HIP_DEVICE_COMPILE__
+#ifdef HIPIFY_GPU_PASS
 HIPIFY_INLINE float maximum(float a, float b) { return __builtin_fmaxf(a, b); }
 HIPIFY_INLINE float minimum(float a, float b) { return __builtin_fminf(a, b); }
 #else

@@ -22,19 +22,25 @@ HIPIFY_FN HIPIFY_ONE HIPIFY_NAME(__short_as_, )(short a) { return HIPIFY_FROM_BI
 HIPIFY_FN HIPIFY_ONE HIPIFY_NAME(__ushort_as_, )(unsigned short a) { return HIPIFY_FROM_BITS(a); }
 
 HIPIFY_FN HIPIFY_ONE HIPIFY_NAME(__double2, )(double a) { return HIPIFY_D::convert<HIPIFY_ONE>(a, HIPIFY_D::rn); }
-#define HIPIFY_TO_INTEGER(word, T, mode) \
-  HIPIFY_FN T HIPIFY_NAME(__, 2##word##_##mode)(HIPIFY_ONE a) { return HIPIFY_D::to_integer<T>(HIPIFY_FLOAT(a), HIPIFY_D::mode); }
-#define HIPIFY_INTEGER(word, T, mode) \
-  HIPIFY_TO_INTEGER(word, T, mode)    \
-  HIPIFY_FN HIPIFY_ONE HIPIFY_NAME(__##word##2, _##mode)(T a) { return HIPIFY_D::from_integer<HIPIFY_ONE>(a, HIPIFY_D::mode); }
-#define HIPIFY_CONVERSIONS(mode)                \
-  HIPIFY_INTEGER(short, short, mode)            \
-  HIPIFY_INTEGER(ushort, unsigned short, mode)  \
-  HIPIFY_INTEGER(int, int, mode)                \
-  HIPIFY_INTEGER(uint, unsigned, mode)          \
-  HIPIFY_INTEGER(ll, long long, mode)           \
-  HIPIFY_INTEGER(ull, unsigned long long, mode) \
-  HIPIFY_FN HIPIFY_ONE HIPIFY_NAME(__float2, _##mode)(float a) { return HIPIFY_D::convert<HIPIFY_ONE>(a, HIPIFY_D::mode); }
+#define HIPIFY_TO_INTEGER(word, T, mode)                             \
+  HIPIFY_FN T HIPIFY_NAME(__, 2##word##_##mode)(HIPIFY_ONE a) {      \
+    return HIPIFY_D::to_integer<T>(HIPIFY_FLOAT(a), HIPIFY_D::mode); \
+  }
+#define HIPIFY_INTEGER(word, T, mode)                             \
+  HIPIFY_TO_INTEGER(word, T, mode)                                \
+  HIPIFY_FN HIPIFY_ONE HIPIFY_NAME(__##word##2, _##mode)(T a) {   \
+    return HIPIFY_D::from_integer<HIPIFY_ONE>(a, HIPIFY_D::mode); \
+  }
+#define HIPIFY_CONVERSIONS(mode)                                 \
+  HIPIFY_INTEGER(short, short, mode)                             \
+  HIPIFY_INTEGER(ushort, unsigned short, mode)                   \
+  HIPIFY_INTEGER(int, int, mode)                                 \
+  HIPIFY_INTEGER(uint, unsigned, mode)                           \
+  HIPIFY_INTEGER(ll, long long, mode)                            \
+  HIPIFY_INTEGER(ull, unsigned long long, mode)                  \
+  HIPIFY_FN HIPIFY_ONE HIPIFY_NAME(__float2, _##mode)(float a) { \
+    return HIPIFY_D::convert<HIPIFY_ONE>(a, HIPIFY_D::mode);     \
+  }
 HIPIFY_CONVERSIONS(rn)
 HIPIFY_CONVERSIONS(rz)
 HIPIFY_CONVERSIONS(rd)
@@ -44,7 +50,9 @@ HIPIFY_TO_INTEGER(uchar, unsigned char, rz)
 
 HIPIFY_FN HIPIFY_TWO HIPIFY_NAME(make_, 2)(HIPIFY_ONE x, HIPIFY_ONE y) { return HIPIFY_TWO(x, y); }
 HIPIFY_FN HIPIFY_TWO HIPIFY_NAME(__halves2, 2)(HIPIFY_ONE x, HIPIFY_ONE y) { return HIPIFY_TWO(x, y); }
-HIPIFY_FN HIPIFY_TWO HIPIFY_NAME(__floats2, 2_rn)(float x, float y) { return HIPIFY_TWO(HIPIFY_ROUND(x), HIPIFY_ROUND(y)); }
+HIPIFY_FN HIPIFY_TWO HIPIFY_NAME(__floats2, 2_rn)(float x, float y) {
+  return HIPIFY_TWO(HIPIFY_ROUND(x), HIPIFY_ROUND(y));
+}
 HIPIFY_FN HIPIFY_TWO HIPIFY_NAME(__float2, 2_rn)(float a) { return HIPIFY_NAME(__floats2, 2_rn)(a, a); }
 HIPIFY_FN HIPIFY_TWO HIPIFY_NAME(__float22, 2_rn)(float2 a) { return HIPIFY_NAME(__floats2, 2_rn)(a.x, a.y); }
 HIPIFY_FN float2 HIPIFY_NAME(__, 22float2)(HIPIFY_TWO a) { return float2{HIPIFY_FLOAT(a.x), HIPIFY_FLOAT(a.y)}; }
@@ -60,17 +68,17 @@ HIPIFY_FN HIPIFY_TWO __lowhigh2highlow(HIPIFY_TWO a) { return HIPIFY_TWO(a.y, a.
 
 // Comparisons. A name that ends in u is also true if either side is NaN.
 
-#define HIPIFY_COMPARISON(name, test)                                                     \
-  HIPIFY_FN bool __h##name(HIPIFY_ONE left, HIPIFY_ONE right) {                           \
-    const float a = HIPIFY_FLOAT(left), b = HIPIFY_FLOAT(right);                          \
-    return test;                                                                          \
-  }                                                                                       \
+#define HIPIFY_COMPARISON(name, test)                                                                             \
+  HIPIFY_FN bool __h##name(HIPIFY_ONE left, HIPIFY_ONE right) {                                                   \
+    const float a = HIPIFY_FLOAT(left), b = HIPIFY_FLOAT(right);                                                  \
+    return test;                                                                                                  \
+  }                                                                                                               \
   HIPIFY_FN bool __hb##name##2(HIPIFY_TWO a, HIPIFY_TWO b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); } \
-  HIPIFY_FN HIPIFY_TWO __h##name##2(HIPIFY_TWO a, HIPIFY_TWO b) {                         \
-    return HIPIFY_NAME(__floats2, 2_rn)(__h##name(a.x, b.x), __h##name(a.y, b.y));        \
-  }                                                                                       \
-  HIPIFY_FN unsigned __h##name##2_mask(HIPIFY_TWO a, HIPIFY_TWO b) {                      \
-    return (__h##name(a.x, b.x) ? 0xffffu : 0) | (__h##name(a.y, b.y) ? 0xffff0000u : 0); \
+  HIPIFY_FN HIPIFY_TWO __h##name##2(HIPIFY_TWO a, HIPIFY_TWO b) {                                                 \
+    return HIPIFY_NAME(__floats2, 2_rn)(__h##name(a.x, b.x), __h##name(a.y, b.y));                                \
+  }                                                                                                               \
+  HIPIFY_FN unsigned __h##name##2_mask(HIPIFY_TWO a, HIPIFY_TWO b) {                                              \
+    return (__h##name(a.x, b.x) ? 0xffffu : 0) | (__h##name(a.y, b.y) ? 0xffff0000u : 0);                         \
   }
 HIPIFY_COMPARISON(eq, a == b)
 HIPIFY_COMPARISON(ne, a < b || a > b)
@@ -104,12 +112,12 @@ HIPIFY_FN int __hisinf(HIPIFY_ONE a) { return __builtin_isinf(HIPIFY_FLOAT(a)) ?
   HIPIFY_FN T name(T a, T b) { return HIPIFY_CLOSE(T, HIPIFY_OPEN(a) op HIPIFY_OPEN(b)); }
 #define HIPIFY_UNFUSED(T, name, op) \
   HIPIFY_FN T name(T a, T b) { HIPIFY_NO_FMA return HIPIFY_CLOSE(T, HIPIFY_OPEN(a) op HIPIFY_OPEN(b)); }
-#define HIPIFY_VARIANTS(name, op)                                                                         \
-  HIPIFY_BASIC(HIPIFY_ONE, name, op)                                                                      \
-  HIPIFY_BASIC(HIPIFY_TWO, name##2, op)                                                                   \
-  HIPIFY_UNFUSED(HIPIFY_ONE, name##_rn, op)                                                               \
-  HIPIFY_UNFUSED(HIPIFY_TWO, name##2_rn, op)                                                              \
-  HIPIFY_FN HIPIFY_ONE name##_sat(HIPIFY_ONE a, HIPIFY_ONE b) { return HIPIFY_SATURATE(name(a, b)); }     \
+#define HIPIFY_VARIANTS(name, op)                                                                     \
+  HIPIFY_BASIC(HIPIFY_ONE, name, op)                                                                  \
+  HIPIFY_BASIC(HIPIFY_TWO, name##2, op)                                                               \
+  HIPIFY_UNFUSED(HIPIFY_ONE, name##_rn, op)                                                           \
+  HIPIFY_UNFUSED(HIPIFY_TWO, name##2_rn, op)                                                          \
+  HIPIFY_FN HIPIFY_ONE name##_sat(HIPIFY_ONE a, HIPIFY_ONE b) { return HIPIFY_SATURATE(name(a, b)); } \
   HIPIFY_BINARY_PAIR(name##2_sat, name##_sat)
 HIPIFY_VARIANTS(__hadd, +)
 HIPIFY_VARIANTS(__hsub, -)
@@ -122,14 +130,14 @@ HIPIFY_FN HIPIFY_ONE __habs(HIPIFY_ONE a) { return HIPIFY_FROM_BITS(HIPIFY_BITS(
 HIPIFY_UNARY_PAIR(__hneg2, __hneg)
 HIPIFY_UNARY_PAIR(__habs2, __habs)
 
-#define HIPIFY_EXTREME(name, pick)                                                  \
-  HIPIFY_FN HIPIFY_ONE name(HIPIFY_ONE a, HIPIFY_ONE b) {                           \
-    return HIPIFY_ROUND(HIPIFY_D::pick(HIPIFY_FLOAT(a), HIPIFY_FLOAT(b)));          \
-  }                                                                                 \
-  HIPIFY_FN HIPIFY_ONE name##_nan(HIPIFY_ONE a, HIPIFY_ONE b) {                     \
-    return __hisnan(a) || __hisnan(b) ? HIPIFY_FROM_BITS(0x7fff) : name(a, b);      \
-  }                                                                                 \
-  HIPIFY_BINARY_PAIR(name##2, name)                                                 \
+#define HIPIFY_EXTREME(name, pick)                                             \
+  HIPIFY_FN HIPIFY_ONE name(HIPIFY_ONE a, HIPIFY_ONE b) {                      \
+    return HIPIFY_ROUND(HIPIFY_D::pick(HIPIFY_FLOAT(a), HIPIFY_FLOAT(b)));     \
+  }                                                                            \
+  HIPIFY_FN HIPIFY_ONE name##_nan(HIPIFY_ONE a, HIPIFY_ONE b) {                \
+    return __hisnan(a) || __hisnan(b) ? HIPIFY_FROM_BITS(0x7fff) : name(a, b); \
+  }                                                                            \
+  HIPIFY_BINARY_PAIR(name##2, name)                                            \
   HIPIFY_BINARY_PAIR(name##2_nan, name##_nan)
 HIPIFY_EXTREME(__hmax, maximum)
 HIPIFY_EXTREME(__hmin, minimum)
@@ -148,32 +156,32 @@ HIPIFY_FN HIPIFY_TWO __hcmadd(HIPIFY_TWO a, HIPIFY_TWO b, HIPIFY_TWO c) {
 
 // Operators
 
-#define HIPIFY_ARITHMETIC_OPERATOR(T, op, name)                             \
-  HIPIFY_FN T operator op(const T& a, const T& b) { return name(a, b); }    \
+#define HIPIFY_ARITHMETIC_OPERATOR(T, op, name)                          \
+  HIPIFY_FN T operator op(const T& a, const T& b) { return name(a, b); } \
   HIPIFY_FN T& operator op##=(T& a, const T& b) { return a = name(a, b); }
-#define HIPIFY_STEP_OPERATOR(T, op, name, one)                 \
-  HIPIFY_FN T& operator op(T& a) { return a = name(a, one); }  \
-  HIPIFY_FN T operator op(T& a, int) {                         \
-    const T old = a;                                           \
-    a = name(a, one);                                          \
-    return old;                                                \
+#define HIPIFY_STEP_OPERATOR(T, op, name, one)                \
+  HIPIFY_FN T& operator op(T& a) { return a = name(a, one); } \
+  HIPIFY_FN T operator op(T& a, int) {                        \
+    const T old = a;                                          \
+    a = name(a, one);                                         \
+    return old;                                               \
   }
 #define HIPIFY_TEST_OPERATOR(T, op, name) \
   HIPIFY_FN bool operator op(const T& a, const T& b) { return name(a, b); }
-#define HIPIFY_ALL_OPERATORS(T, two, both, divide, one)                \
-  HIPIFY_ARITHMETIC_OPERATOR(T, +, __hadd##two)                        \
-  HIPIFY_ARITHMETIC_OPERATOR(T, -, __hsub##two)                        \
-  HIPIFY_ARITHMETIC_OPERATOR(T, *, __hmul##two)                        \
-  HIPIFY_ARITHMETIC_OPERATOR(T, /, divide)                             \
-  HIPIFY_STEP_OPERATOR(T, ++, __hadd##two, one)                        \
-  HIPIFY_STEP_OPERATOR(T, --, __hsub##two, one)                        \
-  HIPIFY_FN T operator+(const T& a) { return a; }                      \
-  HIPIFY_FN T operator-(const T& a) { return __hneg##two(a); }         \
-  HIPIFY_TEST_OPERATOR(T, ==, __h##both##eq##two)                      \
-  HIPIFY_TEST_OPERATOR(T, !=, __h##both##neu##two)                     \
-  HIPIFY_TEST_OPERATOR(T, <, __h##both##lt##two)                       \
-  HIPIFY_TEST_OPERATOR(T, <=, __h##both##le##two)                      \
-  HIPIFY_TEST_OPERATOR(T, >, __h##both##gt##two)                       \
+#define HIPIFY_ALL_OPERATORS(T, two, both, divide, one)        \
+  HIPIFY_ARITHMETIC_OPERATOR(T, +, __hadd##two)                \
+  HIPIFY_ARITHMETIC_OPERATOR(T, -, __hsub##two)                \
+  HIPIFY_ARITHMETIC_OPERATOR(T, *, __hmul##two)                \
+  HIPIFY_ARITHMETIC_OPERATOR(T, /, divide)                     \
+  HIPIFY_STEP_OPERATOR(T, ++, __hadd##two, one)                \
+  HIPIFY_STEP_OPERATOR(T, --, __hsub##two, one)                \
+  HIPIFY_FN T operator+(const T& a) { return a; }              \
+  HIPIFY_FN T operator-(const T& a) { return __hneg##two(a); } \
+  HIPIFY_TEST_OPERATOR(T, ==, __h##both##eq##two)              \
+  HIPIFY_TEST_OPERATOR(T, !=, __h##both##neu##two)             \
+  HIPIFY_TEST_OPERATOR(T, <, __h##both##lt##two)               \
+  HIPIFY_TEST_OPERATOR(T, <=, __h##both##le##two)              \
+  HIPIFY_TEST_OPERATOR(T, >, __h##both##gt##two)               \
   HIPIFY_TEST_OPERATOR(T, >=, __h##both##ge##two)
 #ifdef HIPIFY_OPERATORS
 HIPIFY_ALL_OPERATORS(HIPIFY_ONE, , , __hdiv, HIPIFY_ROUND(1.0f))
@@ -184,16 +192,16 @@ HIPIFY_ALL_OPERATORS(HIPIFY_TWO, 2, b, __h2div, HIPIFY_NAME(__float2, 2_rn)(1.0f
 
 // Device-only: memory and maths
 
-#define HIPIFY_MEMORY(T, add)                                                                               \
-  HIPIFY_DEVICE_FN T __ldg(const T* address) { return *address; }                                           \
-  HIPIFY_DEVICE_FN T __ldcg(const T* address) { return HIPIFY_D::load<HIPIFY_D::device_scope>(address); }   \
-  HIPIFY_DEVICE_FN T atomicAdd(T* address, T value) {                                                       \
-    return HIPIFY_D::update<HIPIFY_D::device_scope>(address, [=](T old) { return add(old, value); });       \
+#define HIPIFY_MEMORY(T, add)                                                                             \
+  HIPIFY_DEVICE_FN T __ldg(const T* address) { return *address; }                                         \
+  HIPIFY_DEVICE_FN T __ldcg(const T* address) { return HIPIFY_D::load<HIPIFY_D::device_scope>(address); } \
+  HIPIFY_DEVICE_FN T atomicAdd(T* address, T value) {                                                     \
+    return HIPIFY_D::update<HIPIFY_D::device_scope>(address, [=](T old) { return add(old, value); });     \
   }
 HIPIFY_MEMORY(HIPIFY_ONE, __hadd_rn)
 HIPIFY_MEMORY(HIPIFY_TWO, __hadd2_rn)
 
-#ifdef __HIP__
+#ifdef HIPIFY_HIP
 #define HIPIFY_THROUGH_FLOAT(name, value)             \
   HIPIFY_DEVICE_FN HIPIFY_ONE h##name(HIPIFY_ONE a) { \
     const float x = HIPIFY_FLOAT(a);                  \

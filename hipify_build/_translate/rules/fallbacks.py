@@ -1,0 +1,28 @@
+"""A project's own function that has the name of one in HIP stays the one that its calls reach.
+
+Projects write `atomicMax(double*, double)` because CUDA has none. HIP has, so theirs would be a redefinition.
+"""
+
+from hipify_build._translate.rules._declarations import declared_name_start
+from hipify_build._translate.rules.intrinsics import NAMES_BY_HEADER
+from hipify_build._translate.source import Rule, Source
+
+_MARK = b"HIPIFY_PREFERRED"
+_ONLY_IN_HIP = (
+    "__lane_id __lanemask_lt __lanemask_gt __lanemask_eq __smid __fns32 __fns64 __bitextract_u32 __bitextract_u64 "
+    "__bitinsert_u32 __bitinsert_u64 atomicAddNoRet safeAtomicAdd unsafeAtomicAdd powi powif"
+)
+# Projects supply these for GPUs or toolkits that lack them.
+_NEWER_THAN_SOME_CUDA = "__ldg __funnelshift_l __funnelshift_lc __funnelshift_r __funnelshift_rc __fns"
+
+
+def _prefer_own(source: Source, start: int, end: int) -> None:
+    name_start = declared_name_start(source, start, end)
+    if name_start is not None and source.word_before(name_start) != _MARK:
+        source.replace(name_start, name_start, _MARK + b" ")
+        source.need("detail/base.h")
+
+
+RULES: dict[bytes, Rule] = dict.fromkeys(
+    map(str.encode, [*NAMES_BY_HEADER["atomics.h"], *f"{_ONLY_IN_HIP} {_NEWER_THAN_SOME_CUDA}".split()]), _prefer_own
+)

@@ -1,0 +1,58 @@
+"""Device intrinsics keep their names. A support header supplies what HIP lacks or computes differently."""
+
+from hipify_build._translate.rules._common import provided_by
+from hipify_build._translate.source import Rule, Source
+
+_MODES = ("rn", "rz", "rd", "ru")
+_ATOMICS = ("Add", "Sub", "Exch", "Min", "Max", "Inc", "Dec", "CAS", "And", "Or", "Xor")
+
+
+def _simd_names() -> list[str]:
+    tests = ("eq", "ne", "ges", "geu", "gts", "gtu", "les", "leu", "lts", "ltu")
+    stems = [f"{kind}{test}" for kind in ("cmp", "set") for test in tests]
+    stems += ["abs", "absss", "neg", "negss", "add", "sub", "addss", "addus", "subss", "subus", "haddu"]
+    stems += [stem + sign for stem in ("avg", "absdiff", "max", "min", "sad") for sign in "su"]
+    names = [f"__v{stem}{lanes}" for stem in stems for lanes in "24"]
+    for op in ("max", "min"):
+        types = ("s32", "u32", "s16x2", "u16x2")
+        names += [f"__vi{stem}_{type_}" for stem in (f"{op}3", f"add{op}", f"b{op}") for type_ in types]
+        names += [f"__vi{stem}_{type_}_relu" for stem in (op, f"{op}3", f"add{op}") for type_ in ("s32", "s16x2")]
+    return [*names, "__dp4a", "__dp2a_lo", "__dp2a_hi"]
+
+
+def _rounding_names() -> list[str]:
+    arithmetic = [width + op for width in "fd" for op in ("add", "sub", "mul", "div", "rcp", "sqrt")]
+    arithmetic += ["fma", "fmaf", "fmaf_ieee", "fadd2", "fmul2", "ffma2"]
+    conversions = ("double2float", "int2float", "uint2float", "ll2float", "ull2float", "ll2double", "ull2double")
+    return [
+        *(f"__{stem}_{mode}" for stem in arithmetic for mode in _MODES),
+        *(f"__{stem}_{mode}" for stem in conversions for mode in _MODES[1:]),
+        *("__uint2double_rn", "__frsqrt_rn", "__saturatef", "__tanhf"),
+    ]
+
+
+NAMES_BY_HEADER = {
+    "atomics.h": [f"atomic{op}{scope}" for op in _ATOMICS for scope in ("", "_block", "_system")],
+    "control.h": ["__trap", "__brkpt", "__nanosleep"],
+    "integer.h": [
+        *("__popc", "__popcll", "__ffs", "__ffsll", "__fns", "__umul24", "__hadd", "__rhadd", "__uhadd", "__urhadd"),
+        *("__nv_bswap16", "__nv_bswap32", "__nv_bswap64"),
+    ],
+    "memory.h": [
+        *("__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv", "__stwb", "__stcg", "__stcs", "__stwt"),
+        *("__isGlobal", "__isShared", "__isLocal"),
+        *(f"__cvta_{way}" for space in ("global", "shared") for way in (f"generic_to_{space}", f"{space}_to_generic")),
+    ],
+    "rounding.h": _rounding_names(),
+    "simd.h": _simd_names(),
+}
+
+
+def _named_extreme(source: Source, start: int, end: int) -> None:
+    if source.followed_by(end, b"(") and not source.is_member(start):
+        source.need("named_minmax.h")
+
+
+RULES: dict[bytes, Rule] = dict.fromkeys((b"umin", b"umax", b"llmin", b"llmax", b"ullmin", b"ullmax"), _named_extreme)
+for _header, _names in NAMES_BY_HEADER.items():
+    RULES |= dict.fromkeys(map(str.encode, _names), provided_by(_header))

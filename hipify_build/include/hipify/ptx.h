@@ -1,0 +1,208 @@
+// What translated inline PTX is made of. A register is 64 bits, of which an instruction reads as many as its type has.
+// Every name starts with ptx_, because the translation may land in a macro whose parameters could be called anything.
+#ifndef HIPIFY_PTX_H
+#define HIPIFY_PTX_H
+#ifdef __cplusplus
+
+#include <hipify/detail/small_float.h>
+#include <math.h>
+
+extern "C++" {
+namespace hipify {
+
+typedef unsigned long long ptx_word;
+typedef ptx_word ptx_register __attribute__((unused));
+
+// Signed integers are extended, as a narrow load into a wider register extends them.
+template <class T>
+HIPIFY_INLINE ptx_word ptx_put(T value) { return static_cast<ptx_word>(value); }
+template <class T>
+HIPIFY_INLINE ptx_word ptx_put(T* value) { return reinterpret_cast<ptx_word>(value); }
+HIPIFY_INLINE ptx_word ptx_put(decltype(nullptr)) { return 0; }
+HIPIFY_INLINE ptx_word ptx_put(float value) { return detail::bit_cast<unsigned>(value); }
+HIPIFY_INLINE ptx_word ptx_put(double value) { return detail::bit_cast<ptx_word>(value); }
+
+template <class T>
+HIPIFY_INLINE T ptx_get(ptx_word bits) {
+  return detail::bit_cast<T>(static_cast<typename detail::word<sizeof(T)>::type>(bits));
+}
+template <class T>
+HIPIFY_INLINE ptx_word ptx_bits(T value) { return detail::bit_cast<typename detail::word<sizeof(T)>::type>(value); }
+
+template <class T>
+HIPIFY_INLINE void ptx_set(T& variable, ptx_word bits) { variable = ptx_get<T>(bits); }
+template <class T>
+HIPIFY_INLINE void ptx_set(volatile T& variable, ptx_word bits) { variable = ptx_get<T>(bits); }
+
+// Integers. Each takes and gives values of the instruction's type.
+
+template <class T>
+HIPIFY_INLINE T ptx_min(T a, T b) { return detail::lesser(a, b); }
+template <class T>
+HIPIFY_INLINE T ptx_max(T a, T b) { return detail::greater(a, b); }
+
+HIPIFY_INLINE ptx_word ptx_low_ones(unsigned count) { return count < 64 ? (1ull << count) - 1 : ~0ull; }
+
+template <class T>
+HIPIFY_INLINE ptx_word ptx_mul_hi(T a, T b) {
+  __extension__ typedef unsigned __int128 wide;
+  return static_cast<ptx_word>(static_cast<wide>(a) * static_cast<wide>(b) >> 8 * sizeof(T));
+}
+
+// a + b + carry, or a - b - carry, leaving the carry or borrow out in `flag`.
+template <class T>
+HIPIFY_INLINE T ptx_add(T a, T b, ptx_word carry, ptx_word& flag) {
+  const T sum = a + b + static_cast<T>(carry);
+  flag = carry ? sum <= a : sum < a;
+  return sum;
+}
+template <class T>
+HIPIFY_INLINE T ptx_sub(T a, T b, ptx_word borrow, ptx_word& flag) {
+  flag = borrow ? a <= b : a < b;
+  return a - b - static_cast<T>(borrow);
+}
+
+// A shift by the width or more is defined in PTX.
+template <class T>
+HIPIFY_INLINE ptx_word ptx_shl(T a, unsigned by) { return by < 8 * sizeof a ? static_cast<T>(ptx_put(a) << by) : 0; }
+template <class T>
+HIPIFY_INLINE T ptx_shr(T a, unsigned by) {
+  return static_cast<T>(by < 8 * sizeof a ? a >> by : a > 0 || a == 0 ? 0 : -1);
+}
+
+HIPIFY_INLINE ptx_word ptx_join(unsigned low, unsigned high) { return static_cast<ptx_word>(high) << 32 | low; }
+
+template <class T>
+HIPIFY_INLINE unsigned ptx_clz(T a) { return a ? __builtin_clzll(a) - (64 - 8 * sizeof a) : 8 * sizeof a; }
+
+template <class T>
+HIPIFY_INLINE T ptx_brev(T a) {
+#ifdef __clang__
+  return static_cast<T>(__builtin_bitreverse64(a) >> (64 - 8 * sizeof a));
+#else
+  T reversed = 0;
+  for (unsigned bit = 0; bit < 8 * sizeof a; ++bit) reversed = reversed << 1 | (a >> bit & 1);
+  return reversed;
+#endif
+}
+
+template <class T>
+HIPIFY_INLINE unsigned ptx_bfind(T a, bool as_shift) {
+  const ptx_word bits = ptx_put(a > 0 || a == 0 ? a : static_cast<T>(~a));
+  const unsigned position = 63 - ptx_clz(bits);
+  return bits && as_shift ? 8 * sizeof a - 1 - position : position;
+}
+
+template <class T>
+HIPIFY_INLINE T ptx_bfe(T a, unsigned position, unsigned length) {
+  position &= 0xff, length &= 0xff;
+  const ptx_word ones = ptx_low_ones(length), field = ptx_put(ptx_shr(a, position)) & ones;
+  const bool negative = static_cast<T>(-1) < 1 && field > ones >> 1;
+  return static_cast<T>(negative ? field | ~ones : field);
+}
+
+template <class T>
+HIPIFY_INLINE T ptx_bfi(T field, T into, unsigned position, unsigned length) {
+  const ptx_word mask = ptx_shl(ptx_low_ones(length & 0xff), position & 0xff);
+  return static_cast<T>((into & ~mask) | (ptx_shl(field, position & 0xff) & mask));
+}
+
+// Bit 4a + 2b + c of `table` is the result for those three bits.
+HIPIFY_INLINE unsigned ptx_choose(unsigned by, unsigned yes, unsigned no) { return (by & yes) | (~by & no); }
+HIPIFY_INLINE unsigned ptx_lop1(unsigned c, unsigned table) {
+  return ptx_choose(c, 0 - (table >> 1 & 1), 0 - (table & 1));
+}
+HIPIFY_INLINE unsigned ptx_lop2(unsigned b, unsigned c, unsigned table) {
+  return ptx_choose(b, ptx_lop1(c, table >> 2), ptx_lop1(c, table));
+}
+HIPIFY_INLINE unsigned ptx_lop3(unsigned a, unsigned b, unsigned c, unsigned table) {
+  return ptx_choose(a, ptx_lop2(b, c, table >> 4), ptx_lop2(b, c, table));
+}
+
+// Each nibble of `selector` picks a byte of b:a, or with its top bit set that byte's sign.
+HIPIFY_INLINE unsigned ptx_prmt(unsigned a, unsigned b, unsigned selector) {
+  unsigned result = 0;
+  for (unsigned byte = 0; byte < 4; ++byte, selector >>= 4) {
+    const unsigned picked = ptx_join(a, b) >> 8 * (selector & 7) & 0xff;
+    result |= (selector & 8 ? (picked >> 7) * 0xff : picked) << 8 * byte;
+  }
+  return result;
+}
+
+// Floating point
+
+HIPIFY_INLINE float ptx_ftz(float x) { return __builtin_fabsf(x) < 1.17549435e-38f ? __builtin_copysignf(0, x) : x; }
+
+template <class T>
+HIPIFY_INLINE T ptx_to_integer(float x, detail::rounding mode) { return detail::to_integer<T>(x, mode); }
+
+// The GPU's own approximations flush subnormals, as the .ftz forms do.
+#ifdef HIPIFY_GPU_PASS
+HIPIFY_INLINE float ptx_rcp_ftz(float x) { return __builtin_amdgcn_rcpf(x); }
+HIPIFY_INLINE float ptx_rsqrt_ftz(float x) { return __builtin_amdgcn_rsqf(x); }
+#if __has_builtin(__builtin_amdgcn_exp2f)
+#define HIPIFY_HAS_RAW_EXP2
+#endif
+#else
+HIPIFY_INLINE float ptx_rcp_ftz(float x) { return ptx_ftz(1 / ptx_ftz(x)); }
+HIPIFY_INLINE float ptx_rsqrt_ftz(float x) { return 1 / ::sqrtf(ptx_ftz(x)); }
+#endif
+#ifdef HIPIFY_HAS_RAW_EXP2
+HIPIFY_INLINE float ptx_ex2_ftz(float x) { return __builtin_amdgcn_exp2f(x); }
+#undef HIPIFY_HAS_RAW_EXP2
+#else
+HIPIFY_INLINE float ptx_ex2_ftz(float x) { return ptx_ftz(::exp2f(x)); }
+#endif
+
+// Warps
+
+// Whether shfl reads another lane than its own, and which. `mode` is the first letter of up, down, bfly or idx.
+HIPIFY_INLINE bool ptx_shfl_source(char mode, int& lane, int b, int c) {
+  b &= 31;
+  const int segment = c >> 8 & 31, first = lane & segment, bound = first | (c & 31 & ~segment);
+  const int source = mode == 'u' ? lane - b : mode == 'd' ? lane + b : mode == 'b' ? lane ^ b : first | (b & ~segment);
+  const bool in_range = mode == 'u' ? source >= bound : source <= bound;
+  lane = in_range ? source : lane;
+  return in_range;
+}
+
+// With warp = "native" a mask has a bit for each lane of the wavefront.
+template <class T>
+HIPIFY_INLINE void ptx_check_mask(const volatile T&) {
+#if defined(__GFX8__) || defined(__GFX9__)
+  static_assert(sizeof(T) == 8, "with warp = \"native\", a mask of this GPU's 64 lanes needs a 64-bit variable");
+#endif
+}
+
+// Memory. Scope 0 is a plain access; the others are those of detail/coherent.h.
+
+// Adding to the pointer, not to its bits, lets the compiler see which address space it is in.
+HIPIFY_INLINE void* ptx_address(ptx_word base, ptx_word offset) {
+  return reinterpret_cast<char*>(base) + static_cast<long long>(offset);
+}
+
+template <class T, int Count>
+struct __attribute__((aligned(sizeof(T) * Count), may_alias)) ptx_vector {
+  T ptx_at[Count];
+};
+
+template <class T, int Count, int Scope>
+HIPIFY_INLINE ptx_vector<T, Count> ptx_load(const void* address) {
+  const ptx_vector<T, Count>* const place = static_cast<const ptx_vector<T, Count>*>(address);
+  if (Scope) return detail::load<Scope ? Scope : detail::system_scope>(place);
+  return detail::bit_cast<ptx_vector<T, Count>>(*place);
+}
+
+template <class T, int Scope, class... Words>
+HIPIFY_INLINE void ptx_store(void* address, Words... words) {
+  typedef ptx_vector<T, sizeof...(Words)> vector;
+  const vector value = {{static_cast<T>(words)...}};
+  vector* const place = static_cast<vector*>(address);
+  if (Scope) return detail::store<Scope ? Scope : detail::system_scope>(place, value);
+  __builtin_memcpy(place, &value, sizeof value);
+}
+
+}  // namespace hipify
+}
+#endif
+#endif
