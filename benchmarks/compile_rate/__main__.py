@@ -23,6 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--work", type=Path, required=True, help="where translations and results are kept")
     parser.add_argument("--tool", action="append", choices=list(TRANSLATORS), help="default: all")
     parser.add_argument("--flags", default="", help="-I, -D and -std flags for programs with no Makefile")
+    parser.add_argument("--hipcc-flags", default="", help="added to every compile, whichever the translator")
     parser.add_argument("--arch", default="gfx942")
     parser.add_argument("--wrapper", default="", help="a command that runs its arguments where ROCm is installed")
     parser.add_argument("--torch", type=Path, help="the folder that holds the torch package")
@@ -34,6 +35,7 @@ def parse_arguments() -> argparse.Namespace:
 def compile_command(unit: Unit, options: argparse.Namespace) -> list[str]:
     language = "hip" if unit.is_cuda else "c" if unit.path.suffix == ".c" else "c++"
     flags = [flag for flag in unit.flags if language != "c" or not flag.startswith("-std=c++")]
+    flags += shlex.split(options.hipcc_flags)
     if not options.quick:
         flags += ["-c", "-o", "/dev/null"]
     else:

@@ -64,7 +64,7 @@ def _units_of_command(words: Sequence[str], folder: Path) -> Iterator[Unit]:
         if joined and joined[-1] in ("-I", "-D", "-x", "-o"):
             joined[-1] += word
         else:
-            joined.append("-std" + word[5:] if word.startswith("--std") else word)
+            joined.append(word[1:] if word == "--x" or word.startswith("--std") else word)
     flags = tuple(word for word in joined if word.startswith(("-D", "-std=")))
     include_dirs = tuple(_absolute(folder, word[2:]) for word in joined if word.startswith("-I"))
     for word in joined:

@@ -76,9 +76,10 @@ def hipify_torch(program: Program, setup: Setup) -> Translation:
     engine = importlib.import_module("hipify.hipify_python")
     translation = _in_a_copy(program, setup)
     try:
-        with contextlib.redirect_stdout(io.StringIO()):
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             results = engine.hipify(
                 project_directory=str(setup.work / "tree"),
+                output_directory=str(setup.work / "tree"),
                 header_include_dirs=[str(folder) for unit in translation.units for folder in unit.include_dirs],
                 includes=[f"{folder}/*" for folder in translation.folders],
                 ignores=["*_hip.*"],

@@ -14,7 +14,7 @@ from .irregular import Irregular
 from .libraries import LIBRARIES
 from .names import Matcher, pairs_of_nvidia_detail
 
-OUTPUT = Path(__file__).resolve().parents[2] / "hipify_build" / "data" / "vocabulary"
+PACKAGE = Path(__file__).resolve().parents[2] / "hipify_build"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -22,7 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--cuda", type=Path, nargs="+", required=True, help="include folders, the newest first")
     parser.add_argument("--rocm", type=Path, nargs="+", required=True, help="include folders of one ROCm release")
     parser.add_argument("--nvidia-detail", type=Path, required=True, help="HIP's hip/nvidia_detail folder")
-    parser.add_argument("--output", type=Path, default=OUTPUT)
+    parser.add_argument("--output", type=Path, default=PACKAGE / "data" / "vocabulary")
     parser.add_argument("--refused", action="store_true", help="list the functions whose parameters differ")
     return parser.parse_args()
 
@@ -44,7 +44,7 @@ def derive_names(options: argparse.Namespace) -> tuple[dict[str, str], set[str]]
     renames: dict[str, str] = {}
     device_words = words_of(find_headers(options.cuda, irregular.device_headers))
     names = set(filter(irregular.unsupported_on_device.fullmatch, device_words)) | irregular.unsupported
-    rocm_words: set[str] = set()
+    rocm_words = words_of((PACKAGE / "include").rglob("*.h"))
     for library in LIBRARIES:
         rocm_headers = find_headers(options.rocm, library.rocm_headers)
         rocm_words |= words_of(rocm_headers)

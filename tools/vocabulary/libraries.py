@@ -58,14 +58,15 @@ LIBRARIES = (
         "hip/amd_detail/amd_hip_math_constants.h",
         {"CUDART_": "HIP_"},
     ),
+    # hipify/fp8.h supplies the names of E4M3 and E5M2 itself, so only the other narrow formats are looked at.
     Library(
         "small floats",
         "cuda_fp16.h* cuda_bf16.h* cuda_fp8.h* cuda_fp6.h* cuda_fp4.h*",
-        "hip/amd_detail/amd_hip_fp16.h hip/amd_detail/amd_hip_bf16.h hip/amd_detail/amd_hip_fp8.h",
+        "hip/amd_detail/amd_hip_fp16.h hip/amd_detail/amd_hip_bf16.h",
         {
-            "_{0,2}nv_(?=bfloat|fp[468]|cvt|saturation)": "__hip_",
+            "_{0,2}nv_(?=bfloat|.*(?:fp[46]|e8m0))": "__hip_",
             "_{0,2}nv_(?=half)": "__",
-            "__NV_(?=E\\d|NOSAT|SATF)": "__HIP_",
+            "__NV_(?=E[23]M)": "__HIP_",
         },
     ),
     Library(

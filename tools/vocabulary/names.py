@@ -42,7 +42,7 @@ def _by_key(names: Iterable[str], skip: int = 0) -> dict[str, list[str]]:
 
 
 def _shared_prefix(names: Iterable[str]) -> int:
-    prefix = os.path.commonprefix(list(names))
+    prefix = os.path.commonprefix(list(names))  # noqa: RUF071 (these are identifiers, not paths)
     return len(prefix[: prefix.rfind("_") + 1] if prefix.isupper() else prefix)
 
 

@@ -73,6 +73,13 @@ def _type_or_variable(source: Source, start: int, end: int) -> None:
         source.replace(start, end, b"cudaError")
 
 
+def _error_text(source: Source, start: int, end: int) -> None:
+    if "device code" not in source.memo:
+        source.memo["device code"] = b"__device__" in source.code or b"__global__" in source.code
+    if source.memo["device code"]:
+        source.need("device_errors.h")
+
+
 def _namespace_cuda(source: Source, start: int, end: int) -> None:
     if source.before(start).endswith((b"thrust::", b"thrust::system::")):
         source.replace(start, end, b"hip")
@@ -91,6 +98,7 @@ def _in_thrust(name: bytes) -> Rule:
 RULES: dict[bytes, Rule] = {
     **dict.fromkeys(_OVERLOADED, provided_by("overloads.h")),
     **dict.fromkeys((name + suffix for name in _HOST_MATH for suffix in (b"", b"f")), provided_by("host_math.h")),
+    **dict.fromkeys((b"exp10", b"sincos"), provided_by("host_math.h")),
     **dict.fromkeys(_STATUSES_NEVER_RETURNED, _status_never_returned),
     **dict.fromkeys((b"CUDART_CB", b"CUDA_CB", b"CUDARTAPI", b"CUDAAPI"), _calling_convention),
     **dict.fromkeys(
@@ -103,6 +111,8 @@ RULES: dict[bytes, Rule] = {
     b"cublasSetMathMode": _call_renamed_to(b"hipifyBlasSetMathMode", "blas.h"),
     b"cublasSgemmEx": provided_by("blas.h"),
     b"cudaMallocHost": _pinned_allocation,
+    b"cudaGetErrorName": _error_text,
+    b"cudaGetErrorString": _error_text,
     b"cudaError": _type_or_variable,
     b"cuda": _namespace_cuda,
     b"cuda_category": _in_thrust(b"hip_category"),

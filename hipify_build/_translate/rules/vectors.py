@@ -34,6 +34,14 @@ def _own_operator(source: Source, start: int, end: int) -> None:
         source.need("own_operator.h")
 
 
+def _vector_type(source: Source, start: int, end: int) -> None:
+    if source.code.endswith(b"struct ", 0, start):
+        if not source.followed_by(end, (b"{", b";", b":")):
+            source.replace(start - len(b"struct "), start, b"")  # HIP's names are aliases, which take no keyword
+    else:
+        _partial_initializer(source, start, end)
+
+
 def _partial_initializer(source: Source, start: int, end: int) -> None:
     """CUDA zeroes the members that braces leave out. HIP refuses, or repeats a single value in all of them."""
     braces = _braces(source.code, end)
@@ -55,6 +63,6 @@ def _renamed(name: bytes) -> Rule:
 
 RULES: dict[bytes, Rule] = {
     b"operator": _own_operator,
-    **dict.fromkeys(_VECTORS, _partial_initializer),
+    **dict.fromkeys(_VECTORS, _vector_type),
     **{old: _renamed(new) for old, new in _ALIGNED},
 }

@@ -1,4 +1,4 @@
-// The functions of CUDA's maths library that nvcc also offers to host code, and the C library lacks.
+// CUDA's maths functions beyond the standard's: their host versions, and their overloads for float.
 #ifndef HIPIFY_HOST_MATH_H
 #define HIPIFY_HOST_MATH_H
 #ifdef __HIP__
@@ -6,6 +6,8 @@
 #include <hipify/compiler.h>
 
 extern "C++" {
+#include <type_traits>
+
 namespace hipify {
 namespace host_math {
 
@@ -51,6 +53,10 @@ inline wide inverse_erf(wide y) {
 }  // namespace host_math
 }  // namespace hipify
 
+// Only a float itself picks these, so that an integer argument still goes to the double function.
+#define HIPIFY_FOR_FLOAT template <class Real, typename std::enable_if<std::is_same<Real, float>::value, int>::type = 0>
+#define HIPIFY_FLOAT_OVERLOAD(name) HIPIFY_FOR_FLOAT __host__ __device__ float name(Real x) { return name##f(x); }
+
 // As templates these yield to the C library's, where that is new enough to have them, and to a project's own.
 #define HIPIFY_HOST_MATH(name, result)                                          \
   template <class = void>                                                       \
@@ -60,7 +66,10 @@ inline wide inverse_erf(wide y) {
     return static_cast<double>(result);                                         \
   }                                                                             \
   template <class = void>                                                       \
-  __host__ float name##f(float x) { return static_cast<float>(name<>(double{x})); }
+  __host__ float name##f(float x) {                                             \
+    return static_cast<float>(name<>(double{x}));                               \
+  }                                                                             \
+  HIPIFY_FLOAT_OVERLOAD(name)
 HIPIFY_HOST_MATH(rsqrt, wide{1} / __builtin_sqrtl(x))
 HIPIFY_HOST_MATH(rcbrt, wide{1} / __builtin_cbrtl(x))
 HIPIFY_HOST_MATH(sinpi, sin_pi(x))
@@ -82,6 +91,12 @@ __host__ void sincospif(float x, float* sine, float* cosine) {
   *sine = sinpif<>(x);
   *cosine = cospif<>(x);
 }
+
+HIPIFY_FLOAT_OVERLOAD(exp10)
+HIPIFY_FOR_FLOAT __host__ __device__ void sincos(float x, Real* sine, Real* cosine) { sincosf(x, sine, cosine); }
+HIPIFY_FOR_FLOAT __host__ __device__ void sincospi(float x, Real* sine, Real* cosine) { sincospif(x, sine, cosine); }
+#undef HIPIFY_FLOAT_OVERLOAD
+#undef HIPIFY_FOR_FLOAT
 }
 
 #endif

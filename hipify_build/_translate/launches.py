@@ -1,0 +1,58 @@
+"""Kernel launches, which no identifier announces: split chevrons, and launches from the GPU."""
+
+import re
+
+from hipify_build._suffixes import is_host_unit
+from hipify_build._translate.source import Source
+
+# Editors that take the chevrons for shifts put a space in them, which nvcc forgives.
+_SPLIT_OPENING = rb"<<[ \t]+<"
+_CLOSING = rb">[ \t]*>[ \t]*>(?=\s*\()|;"
+_LANDMARK = rb"__global__|__device__|\n\}|<<<"
+_DEVICE_MARKS = (b"__global__", b"__device__", b"<<<")
+_LONGEST_LAUNCH = 1000
+
+
+def check(source: Source) -> None:
+    if b"<< <" in source.code or b"<<\t<" in source.code:
+        for opening in re.finditer(_SPLIT_OPENING, source.code):
+            if source.word_before(opening.start()) != b"operator":
+                _join_chevrons(source, opening)
+    if b"<<<" in source.code:
+        if b"> >>" in source.code or b">> >" in source.code:
+            for opening in re.finditer(b"<<<", source.code):
+                _join_chevrons(source, opening)
+        _report_launches_from_device(source)
+    # nvcc -x cu compiles a file of any suffix as CUDA.
+    if is_host_unit(source.path) and (source.edits or any(mark in source.code for mark in _DEVICE_MARKS)):
+        source.need("compiler.h")
+
+
+def _join_chevrons(source: Source, opening: re.Match[bytes]) -> None:
+    closing = re.compile(_CLOSING).search(source.code, opening.end(), opening.end() + _LONGEST_LAUNCH)
+    if closing and closing[0] != b";":
+        for found, joined in ((opening, b"<<<"), (closing, b">>>")):
+            if found[0] != joined:
+                source.replace(*found.span(), joined.ljust(len(found[0])))
+
+
+def _report_launches_from_device(source: Source) -> None:
+    """A brace in the first column ends a function, which spares most files from matching their brackets."""
+    specifier = None
+    for landmark in re.finditer(_LANDMARK, source.code):
+        if landmark[0] != b"<<<":
+            specifier = landmark.start() if landmark[0].startswith(b"__") else None
+        elif specifier is not None:
+            if _body_holds(source, specifier, landmark.start()):
+                message = "HIP cannot launch a kernel from device code; launch it from the host, or exclude the file"
+                source.report("unsupported-api", landmark.start(), message)
+            else:
+                specifier = None
+
+
+def _body_holds(source: Source, specifier: int, offset: int) -> bool:
+    opening = source.code.find(b"{", specifier, min(offset, specifier + _LONGEST_LAUNCH))
+    if opening < 0 or source.directives.contains(specifier) or b";" in source.code[specifier:opening]:
+        return False
+    is_device_only = b"__host__" not in source.code[max(0, specifier - 16) : opening]
+    return is_device_only and (source.closing(opening) or 0) > offset and source.word_before(offset) != b"operator"
