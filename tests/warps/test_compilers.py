@@ -14,7 +14,8 @@ OWN_FALLBACKS = """
 #define __syncwarp()
 #endif
 __device__ inline unsigned __activemask() { return __ballot(1); }
-template <class T> __device__ T __shfl_sync(unsigned, T value, int lane, int width = 32) { return __shfl(value, lane, width); }
+template <class T>
+__device__ T __shfl_sync(unsigned, T value, int lane, int width = 32) { return __shfl(value, lane, width); }
 #endif
 __device__ inline double __shfl_down(double value, unsigned, int = 32) { return value; }
 __device__ inline unsigned __lanemask_lt() { return 0; }
@@ -57,6 +58,17 @@ def test_a_projects_own_fallbacks_are_no_redefinition(rocm, project):
     rocm.hipcc(*STRICT, "-DHIP_ENABLE_WARP_SYNC_BUILTINS", "-fsyntax-only", f"-I{project.out}", source)
 
 
+def test_a_projects_macro_may_be_named_warp_size(system_rocm, project):
+    project.write(
+        {
+            "src/a.h": "#define warpSize 16\n",
+            "src/b.h": "inline int f(int* n, cudaDeviceAttr which) {\nreturn cudaDeviceGetAttribute(n, which, 0); }",
+        }
+    )
+    source = project.translate('#include "a.h"\n#include "b.h"\n#include <cooperative_groups.h>')
+    system_rocm.hipcc("-fsyntax-only", "--cuda-device-only", f"-I{project.out}", source)
+
+
 def test_native_code_can_tile_by_the_wavefront(system_rocm, project):
     source = project.translate(NATIVE_TILES, settings='warp = "native"')
     system_rocm.hipcc(*STRICT, "--offload-arch=gfx1030", "-fsyntax-only", f"-I{project.out}", source)
@@ -92,6 +104,15 @@ def test_one_unit_cannot_mix_the_two_meanings(system_rocm, project):
     command = ("-fsyntax-only", "--cuda-device-only", f"-I{project.out}", source)
     assert "mixes files translated for 32-lane warps" in system_rocm.hipcc(*command, check=False).stderr
     system_rocm.hipcc(*command, "-DHIPIFY_ALLOW_MIXED_WARPS")
+
+
+@pytest.mark.parametrize("settings", ["", 'native-warp = ["lanes.h"]'])
+def test_a_headers_64_cannot_meet_another_files_intrinsics(system_rocm, project, settings):
+    project.write({"src/lanes.h": "#ifdef __HIPCC__\n#define WARP_SIZE 64\n#endif\n"})
+    text = '#include "lanes.h"\n__global__ void k(int* x) { *x = __shfl_down_sync(~0u, *x, WARP_SIZE / 2); }'
+    source = project.translate(text, settings=settings)
+    result = system_rocm.hipcc("-E", "--cuda-device-only", f"-I{project.out}", source, check=False)
+    assert "mixes files translated for 32-lane warps" in result.stderr
 
 
 def test_a_hand_written_file_keeps_the_hardwares_meaning(system_rocm, project):

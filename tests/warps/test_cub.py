@@ -44,4 +44,6 @@ def test_warp_striped_tiles_have_32_lanes(machine_code):
 
 
 def test_a_block_of_one_warp_can_transpose(machine_code):
-    numpy.testing.assert_array_equal(results(machine_code, "one_warp_transposes", 1, 32), [VALUES[1:64:2]])
+    pairs = VALUES[:64].reshape(32, 2)
+    expected = [pairs[:, 1], 2 * pairs.sum(axis=1) + 5]
+    numpy.testing.assert_array_equal(results(machine_code, "one_warp_transposes", 2, 32), expected)

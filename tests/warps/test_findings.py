@@ -20,15 +20,29 @@ def on_rocm(amd, nvidia="", test="ifdef __HIP_PLATFORM_AMD__"):
         (on_rocm("#define MY_WARP_SZ (64u)", test="if defined(USE_ROCM)"), 2),
         (on_rocm("constexpr int kWarpSize = 32;", "constexpr int kWarpSize = 64;", "ifndef __HIPCC__"), 4),
         (on_rocm("static const int THREADS_PER_WARP{64};"), 2),
-        (on_rocm("#define WARP_SIZE 64", test="if defined(ACME_USE_HIP)"), 2),
+        ("#include <hip/hip_cooperative_groups.h>\nauto active = cg::coalesced_threads();", 2),
+        ("int lanes = C10_WARP_SIZE;", 1),
         ("constexpr int physical_warp_size() {\n" + on_rocm("return 64;", "return 32;") + "}", 3),
         (on_rocm("#define LANES __AMDGCN_WAVEFRONT_SIZE"), 2),
         (on_rocm("x += __shfl_xor(x, 32, 64);"), 2),
     ],
 )
-def test_64_lanes_for_rocm_are_an_error_unless_warps_are_native(project, text, line):
-    assert findings(project, text) == [("wave64-code", line, "error")]
-    assert findings(project, text, 'warp = "native"') == []
+def test_64_lanes_for_rocm_are_reported_unless_warps_are_native(project, text, line):
+    with_cudas_intrinsics = text + "\nx = __shfl_down_sync(0xffffffff, x, 1);"
+    assert findings(project, text) == [("wave64-code", line, "warning")]
+    assert findings(project, with_cudas_intrinsics) == [("wave64-code", line, "error")]
+    assert findings(project, with_cudas_intrinsics, 'warp = "native"') == []
+
+
+def test_64_lanes_under_a_projects_own_macro_are_an_error(project):
+    """Only the build knows whether the 64 is in force, so neither meaning is safe."""
+    text = on_rocm("#define WARP_SIZE 64", test="if defined(ACME_USE_HIP)")
+    assert findings(project, text) == [("wave64-code", 2, "error")]
+
+
+def test_a_complete_port_keeps_the_hardwares_meaning(project):
+    port = "#define WARP_SIZE 64\n#define NEXT(x) __shfl_down(x, 1, warpSize)"
+    assert port in project.translate(on_rocm(port, "#define NEXT(x) __shfl_down_sync(~0u, x, 1)")).read_text()
 
 
 @pytest.mark.parametrize(
@@ -82,3 +96,8 @@ def test_reliance_on_independent_scheduling_is_reported(project, text):
 )
 def test_lock_free_and_convergent_code_is_quiet(project, text):
     assert findings(project, text) == []
+
+
+def test_what_rocm_lacks_of_cub_and_the_groups_is_reported(project):
+    text = "cub::DeviceMerge::MergeKeys();\ncg::this_cluster();\nmy::DeviceMerge(this_cluster);"
+    assert findings(project, text) == [("unsupported-api", 1, "warning"), ("unsupported-api", 2, "warning")]

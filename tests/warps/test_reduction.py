@@ -18,7 +18,7 @@ def source(tmp_path_factory):
 
 def instruction_counts(rocm, source, *flags):
     assembly = rocm.hipcc("-O3", "--cuda-device-only", "-S", "-o", "-", *flags, source).stdout
-    bodies = {name: assembly.partition(f"\n{name}:")[2].partition("s_endpgm")[0] for name in KERNEL_NAMES}
+    bodies = {name: assembly.partition(f"\n{name}:")[2].partition(".Lfunc_end")[0] for name in KERNEL_NAMES}
     assert all("ds_bpermute" in body for body in bodies.values())
     return {name: len(re.findall(r"^\t[a-z]", body, re.MULTILINE)) for name, body in bodies.items()}
 

@@ -67,6 +67,9 @@ def body(project, text):
     ("text", "expected"),
     [
         ("n = a * warpSize;", "n = a * HIPIFY_WARP_SIZE;"),
+        ("hipDeviceGetAttribute(&n, which, 0);", "hipify_device_get_attribute(&n, which, 0);"),
+        ("n = n_t * warpSize;", "n = n_t * HIPIFY_WARP_SIZE;"),
+        ("#define W warpSize\n{}", "#define W HIPIFY_WARP_SIZE\n{}"),
         ("f(a, warpSize);", "f(a, HIPIFY_WARP_SIZE);"),
         ("x[warpSize] = a & warpSize;", "x[HIPIFY_WARP_SIZE] = a & HIPIFY_WARP_SIZE;"),
         ("#define W warpSize\n", "#define W HIPIFY_WARP_SIZE\n"),
@@ -84,6 +87,7 @@ def body(project, text):
 )
 def test_rewrites(project, text, expected):
     assert body(project, text) == expected
+    assert body(project, expected) == expected
 
 
 @pytest.mark.parametrize(

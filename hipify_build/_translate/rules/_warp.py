@@ -1,8 +1,10 @@
 """What the rules about warps share."""
 
+import re
 from collections.abc import Callable
 from typing import TypeVar, cast
 
+from hipify_build._translate.rules._warp_64 import choices_of_64
 from hipify_build._translate.source import Source
 
 T = TypeVar("T")
@@ -20,9 +22,27 @@ EXPRESSION_KEYWORDS = frozenset(
 )
 
 
+def is_native(source: Source) -> bool:
+    """Whether a warp is a whole wavefront in this file."""
+    return source.options.native_warp or once(source, _has_own_port)
+
+
+def _has_own_port(source: Source) -> bool:
+    """It picks 64 lanes for ROCm, and ROCm's branches hold none of the intrinsics that assume 32."""
+    choices = once(source, choices_of_64)
+    if not choices or not all(choice.is_certain for choice in choices):
+        return False
+    cuda_only = b"|".join(name for name in (*SYNC_INTRINSICS, b"__activemask") if name != b"__syncwarp")
+    return not any(source.directives.is_live(found.start()) for found in re.finditer(cuda_only, source.code))
+
+
 def need_warp_header(source: Source) -> None:
     """Each header also marks the unit, and the two refuse to compile together."""
-    source.need("warp_native.h" if source.options.native_warp else "warp_32.h")
+    source.need("warp_native.h" if is_native(source) else "warp_32.h")
+
+
+def report_missing(source: Source, offset: int, problem: str) -> None:
+    source.report("unsupported-api", offset, f"{problem}; guard it with #ifndef USE_ROCM, or exclude the file")
 
 
 def once(source: Source, work: Callable[[Source], T]) -> T:

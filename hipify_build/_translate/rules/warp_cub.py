@@ -2,7 +2,7 @@
 
 import re
 
-from hipify_build._translate.rules._warp import follows_a_type, need_warp_header, once
+from hipify_build._translate.rules._warp import follows_a_type, is_native, need_warp_header, once, report_missing
 from hipify_build._translate.source import Rule, Source
 
 # hipify/cub_warps.h declares these as well as hipCUB does.
@@ -12,6 +12,9 @@ _SIZED_BY_WARP = b"""
     ShuffleUp ShuffleDown
 """.split()
 _BLOCK_WIDE = (b"BlockLoad", b"BlockStore", b"BlockExchange")
+_NOT_IN_HIPCUB = b"""
+    DeviceMerge DeviceTransform BlockRadixRankMatchEarlyCounts PtxVersion SmVersion MaxSmOccupancy SwitchDevice
+""".split()
 _NATIVE_MACROS = {
     b"CUB_PTX_WARP_THREADS": b"HIPCUB_DEVICE_WARP_THREADS",
     b"CUB_PTX_LOG_WARP_THREADS": b"(HIPCUB_DEVICE_WARP_THREADS == 64 ? 6 : 5)",
@@ -39,7 +42,7 @@ def _gets_cub_from_a_library(source: Source) -> bool:
 
 def _twice_declared(source: Source, start: int, end: int) -> None:
     name, before = source.code[start:end], source.before(start)
-    namespace = b"hipcub" if source.options.native_warp and name not in _BLOCK_WIDE[:2] else b"cub"
+    namespace = b"hipcub" if is_native(source) and name not in _BLOCK_WIDE[:2] else b"cub"
     if re.search(rb"\bcub\s*::\Z", before[-16:]):
         qualifier = source.code.rfind(b"cub", 0, start)
         if namespace != b"cub":
@@ -64,19 +67,25 @@ def _unqualified_names(source: Source) -> set[bytes]:
     is_implied = b"::TempStorage" in source.code and b"cub::" not in source.code and b"cub/" in source.data
     if not is_implied and not re.search(rb"using\s+namespace\s+(?:::)?cub\b", source.code):
         return set()
-    declarable = rb"(?:Warp|Block|Lane|Shuffle|WARP_|LoadDirect|StoreDirect)\w+(?=\s*(?:[({]|:[^:]))"
+    declarable = rb"\b(?:Warp|Block|Lane|Shuffle|WARP_|LoadDirect|StoreDirect)\w+(?=\s*(?:[({]|:[^:]))"
     declared = {found[0] for found in re.finditer(declarable, source.code) if follows_a_type(source, found.start())}
     return {*_SIZED_BY_WARP, *_BLOCK_WIDE} - declared
 
 
+def _missing(source: Source, start: int, end: int) -> None:
+    if source.before(start).endswith(b"cub::"):
+        report_missing(source, start, f"cub::{source.code[start:end].decode()} is not in ROCm 6.4's hipCUB")
+
+
 def _macro(source: Source, start: int, end: int) -> None:
     need_warp_header(source)
-    if source.options.native_warp:
+    if is_native(source):
         source.replace(start, end, _NATIVE_MACROS[source.code[start:end]])
 
 
 RULES: dict[bytes, Rule] = {
     b"cub": _namespace,
     **dict.fromkeys((*_SIZED_BY_WARP, *_BLOCK_WIDE), _twice_declared),
+    **dict.fromkeys(_NOT_IN_HIPCUB, _missing),
     **dict.fromkeys(_NATIVE_MACROS, _macro),
 }

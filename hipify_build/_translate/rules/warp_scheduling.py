@@ -98,7 +98,7 @@ def _split_rendezvous(source: Source) -> None:
 
 
 def _whole_warp_calls(source: Source, start: int, end: int) -> dict[bytes, int]:
-    calls = re.compile(rb"(__\w{1,16}_sync|__syncwarp)\s*\(\s*" + _FULL_MASK + rb"\s*[,)]")
+    calls = re.compile(rb"(__\w{1,16}_sync|__syncwarp)\s*\(\s*+" + _FULL_MASK + rb"\s*[,)]")
     return {found[1]: found.start() for found in calls.finditer(source.code, start, min(end, start + 4000))}
 
 

@@ -2,23 +2,25 @@
 
 import re
 
-from hipify_build._translate.rules._warp import EXPRESSION_KEYWORDS, follows_a_type, need_warp_header
+from hipify_build._translate.rules._warp import EXPRESSION_KEYWORDS, follows_a_type, is_native, need_warp_header
 from hipify_build._translate.source import Rule, Source
 
 _ASSIGNMENT = rb"\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)"
-_TYPE_AND_SIGIL = rb"\b(?:int|unsigned|long|short|auto|const|\w+_t)\s*[*&]+\Z"
+_TYPE_AND_SIGIL = rb"\b(?:int|unsigned|long|short|auto|const|size_t|u?int\d+_t)\s*[*&]+\Z"
 _CAPTURE = rb"(?:[=(,]|\breturn)\s*\[[\w\s,=&*]*\Z"
 _ADDRESS_OF = rb"(?:[(,={]|\breturn)\s*&\Z"
-_OTHER_ATTRIBUTE = rb"\s*(?:\w*::)*(?:cudaDevAttr|CU_DEVICE_ATTRIBUTE_)(?!WarpSize\b|WARP_SIZE\b)\w+\s*"
+_OTHER_ATTRIBUTE = rb"\s*(?:cudaDevAttr|CU_DEVICE_ATTRIBUTE_|hipDeviceAttribute)(?!WarpSize\b|WARP_SIZE\b)\w+\s*"
 _LONGEST_OBJECT = 400
 
 
 def _warp_size(source: Source, start: int, end: int) -> None:
-    if source.is_member(start):
+    if source.word_before(start) == b"define":
+        source.need("runtime.h")  # HIP's headers must be read before the macro can reach their own warpSize
+    elif source.is_member(start):
         _member(source, start, end)
     elif not _is_projects_own(source, start, end):
         need_warp_header(source)
-        if not source.options.native_warp:
+        if not is_native(source):
             is_global = source.before(start).endswith(b"::")
             source.replace(start, end, b"hipify::warp_size" if is_global else b"HIPIFY_WARP_SIZE")
 
@@ -29,9 +31,7 @@ def _is_projects_own(source: Source, start: int, end: int) -> bool:
     if before.endswith(b"::"):
         qualifier = re.search(rb"(\w+|>)::\Z", before)
         return qualifier is not None and qualifier[1] not in EXPRESSION_KEYWORDS
-    if directive and (directive.name != b"define" or directive.operand == start):
-        if directive.name == b"define":
-            need_warp_header(source)  # HIP's headers must be read before the macro can reach their own warpSize
+    if directive and directive.name != b"define":
         return True
     scope_end = source.memo.get("warpSize")
     if isinstance(scope_end, int) and start < scope_end:
@@ -40,7 +40,9 @@ def _is_projects_own(source: Source, start: int, end: int) -> bool:
         if source.directives.is_live(start):
             source.memo["warpSize"] = directive.end if directive else _scope_end(source, start)
         return True
-    is_written = re.compile(_ASSIGNMENT).match(source.code, end) or source.followed_by(end, (b"(", b"{"))
+    is_written = re.compile(_ASSIGNMENT + rb"|\s*[({]").match(
+        source.code, end, directive.end if directive else end + 200
+    )
     return bool(is_written or (b"[" in before and re.search(_CAPTURE, before)))
 
 
@@ -73,12 +75,12 @@ def _member(source: Source, start: int, end: int) -> None:
     operator = b"." if before.endswith(b".") else b"->"
     object_end = source.code.rfind(operator, 0, start)
     object_start = _object_start(source.code, object_end)
-    if object_start is None or source.code[object_start:object_end].strip() == b"this":
+    if object_start is None or re.compile(rb"this\s*->\s*warpSize|hipify_warp_view\(").match(source.code, object_start):
         return
     is_read = not re.compile(_ASSIGNMENT).match(source.code, end) and not source.followed_by(end, b"(")
     if not is_read or re.search(_ADDRESS_OF, source.before(object_start)):
         return
-    if source.options.native_warp:
+    if is_native(source):
         need_warp_header(source)
     else:
         source.need("warp_queries.h")
@@ -126,13 +128,12 @@ def _get_attribute(source: Source, start: int, end: int) -> None:
     arguments = source.arguments(end)
     if not arguments or len(arguments) < 2 or follows_a_type(source, start):
         return
-    if not source.options.native_warp and not re.compile(_OTHER_ATTRIBUTE).fullmatch(source.code, *arguments[1]):
+    if not is_native(source) and not re.compile(_OTHER_ATTRIBUTE).fullmatch(source.code, *arguments[1]):
         source.replace(start, end, b"hipify_device_get_attribute")
         source.need("warp_queries.h")
 
 
 RULES: dict[bytes, Rule] = {
     b"warpSize": _warp_size,
-    b"cudaDeviceGetAttribute": _get_attribute,
-    b"cuDeviceGetAttribute": _get_attribute,
+    **dict.fromkeys((b"cudaDeviceGetAttribute", b"cuDeviceGetAttribute", b"hipDeviceGetAttribute"), _get_attribute),
 }

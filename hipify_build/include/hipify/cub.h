@@ -12,7 +12,33 @@
 
 namespace cub {
 using namespace ::hipcub;
+
+inline int CurrentDevice() {
+  int device = -1;
+  return hipGetDevice(&device) == hipSuccess ? device : -1;
 }
+
+inline int DeviceCount() {
+  int count = -1;
+  return hipGetDeviceCount(&count) == hipSuccess ? count : -1;
+}
+
+inline hipError_t SyncStream(hipStream_t stream) { return hipStreamSynchronize(stream); }
+
+template <class T, int Items, class Operator, class Prefix>
+__device__ inline auto ThreadReduce(const T (&items)[Items], Operator combine, Prefix prefix) {
+  auto result = combine(prefix, items[0]);
+  for (int item = 1; item < Items; ++item) result = combine(result, items[item]);
+  return result;
+}
+
+template <class T, int Items, class Operator>
+__device__ inline auto ThreadReduce(const T (&items)[Items], Operator combine) {
+  std::decay_t<decltype(combine(items[0], items[0]))> result = items[0];
+  for (int item = 1; item < Items; ++item) result = combine(result, items[item]);
+  return result;
+}
+}  // namespace cub
 
 // The release of CUB whose interface this hipCUB follows, so that version tests pick calls that it has.
 #ifndef CUB_VERSION

@@ -19,7 +19,13 @@ typedef unsigned long long Lanes;
 template <class T>
 using Plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
 
+// A project may have a macro of that name.
+#pragma push_macro("warpSize")
+#undef warpSize
+typedef decltype(::warpSize) WidthType;
 __device__ __forceinline__ unsigned width() { return static_cast<int>(::warpSize); }
+#pragma pop_macro("warpSize")
+
 __device__ __forceinline__ unsigned lane() { return __lane_id(); }
 __device__ __forceinline__ Lanes ballot(bool vote) { return __ballot(vote); }
 __device__ __forceinline__ Lanes lanes_below() { return (Lanes(1) << lane()) - 1; }

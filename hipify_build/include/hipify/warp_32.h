@@ -43,7 +43,7 @@ struct WarpSize {
 };
 
 template <>
-struct WarpSize<decltype(::warpSize)> {
+struct WarpSize<wavefront::WidthType> {
   // Before ROCm 7, HIP's is a plain constant, so its value has to tell it from the project's.
   template <class T>
   static constexpr typename std::enable_if<std::is_integral<T>::value, int>::type of(T value) {

@@ -12,9 +12,12 @@ static inline hipError_t hipify_device_get_attribute(int* value, hipDeviceAttrib
   return status;
 }
 
+#pragma push_macro("warpSize")
+#undef warpSize
 typedef struct {
   int warpSize;
 } hipify_warp_properties;
+#pragma pop_macro("warpSize")
 
 // `x.warpSize` becomes `hipify_warp_view(x).warpSize`. Anything but the device's properties passes through.
 #ifdef __cplusplus

@@ -36,17 +36,22 @@ extern "C" __global__ void warp_striped(const int* values, int* out) {
   StoreDirectWarpStriped(t, out + 256, items, 250);
 }
 
+struct Add {
+  __device__ int operator()(int a, int b) const { return a + b; }
+};
+
 extern "C" __global__ void one_warp_transposes(const int* values, int* out) {
   using Load = BlockLoad<int, 32, 2, BLOCK_LOAD_WARP_TRANSPOSE>;
   __shared__ Load::TempStorage storage;
   int items[2];
   Load(storage).Load(values, items);
   out[threadIdx.x] = items[1];
+  out[32 + threadIdx.x] = ThreadReduce(items, Add()) + cub::ThreadReduce(items, Add(), 5);
 }
 
 int sum_on_device(const int* in, int* out, int count) {
   size_t bytes = 0;
   CubDebugExit(cub::DeviceReduce::Sum(nullptr, bytes, in, out, count));
   int cub = 3;
-  return cub;
+  return cub + CurrentDevice() + DeviceCount() + SyncStream(nullptr);
 }
