@@ -6,8 +6,22 @@
 
 #ifdef __cplusplus
 extern "C++" {
-#if defined(HIPIFY_HIP) && HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602
+#include <hipify/detail/bfloat16_members.h>
+
+#if defined(HIPIFY_HIP) && HIP_VERSION_MAJOR > 7
 #include <hip/hip_bf16.h>
+#elif defined(HIPIFY_HIP) && HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602
+// A conversion has to be a member, and a class of our own would not suit ROCm's libraries. So the members go in at the
+// one `protected` of HIP's header, once the headers that it includes have been read.
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#define protected public: HIPIFY_BFLOAT16_MEMBERS protected
+#include <hip/hip_bf16.h>
+#undef protected
+#pragma clang diagnostic pop
 #else
 #include <hipify/detail/bfloat16_type.h>
 #define HIPIFY_SCALAR_MATH

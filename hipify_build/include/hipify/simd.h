@@ -37,7 +37,8 @@ typedef packed<8, false> u4;
 // c plus the products of a's lanes with those of b from `first` on.
 template <class Left, class Right>
 HIPIFY_INLINE unsigned dot(unsigned a, unsigned b, int first, unsigned c) {
-  for (int lane = 0; lane < Left::count; ++lane) c += static_cast<unsigned>(Left::get(a, lane) * Right::get(b, first + lane));
+  for (int lane = 0; lane < Left::count; ++lane)
+    c += static_cast<unsigned>(Left::get(a, lane) * Right::get(b, first + lane));
   return c;
 }
 

@@ -8,7 +8,7 @@
 #endif
 #define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 
-#include <hipify/detail/small_float.h>
+#include <hipify/detail/bfloat16_members.h>
 
 typedef struct __attribute__((aligned(2))) {
   unsigned short x;
@@ -18,9 +18,9 @@ typedef struct __attribute__((aligned(4))) {
   unsigned short x, y;
 } __hip_bfloat162_raw;
 
-#define HIPIFY_INTEGER(T, Wide)                                                                           \
-  HIPIFY_INLINE __hip_bfloat16(T x)                                                                       \
-      : __x(hipify::detail::narrow<hipify::detail::brain16>(static_cast<Wide>(x), hipify::detail::rn)) {} \
+#define HIPIFY_INTEGER(T)                                                                                      \
+  HIPIFY_INLINE __hip_bfloat16(T x)                                                                            \
+      : __x(hipify::detail::narrow<hipify::detail::brain16>(static_cast<long long>(x), hipify::detail::rn)) {} \
   HIPIFY_TO_INTEGER(T)
 #define HIPIFY_TO_INTEGER(T) \
   HIPIFY_INLINE operator T() const { return hipify::detail::to_integer<T>(operator float(), hipify::detail::rz); }
@@ -31,17 +31,18 @@ struct __attribute__((aligned(2))) __hip_bfloat16 {
   HIPIFY_INLINE __hip_bfloat16(float x) : __x(nearest(x)) {}
   HIPIFY_INLINE __hip_bfloat16(double x)
       : __x(hipify::detail::narrow<hipify::detail::brain16>(x, hipify::detail::rn)) {}
-  HIPIFY_INTEGER(short, long long)
-  HIPIFY_INTEGER(unsigned short, long long)
-  HIPIFY_INTEGER(int, long long)
-  HIPIFY_INTEGER(unsigned, long long)
-  HIPIFY_INTEGER(long, long long)
-  HIPIFY_INTEGER(unsigned long, unsigned long long)
-  HIPIFY_INTEGER(long long, long long)
-  HIPIFY_INTEGER(unsigned long long, unsigned long long)
+  HIPIFY_INTEGER(short)
+  HIPIFY_INTEGER(unsigned short)
+  HIPIFY_INTEGER(int)
+  HIPIFY_INTEGER(unsigned)
+  HIPIFY_TO_INTEGER(long)
+  HIPIFY_TO_INTEGER(unsigned long)
+  HIPIFY_TO_INTEGER(long long)
+  HIPIFY_TO_INTEGER(unsigned long long)
   HIPIFY_TO_INTEGER(char)
   HIPIFY_TO_INTEGER(signed char)
   HIPIFY_TO_INTEGER(unsigned char)
+  HIPIFY_BFLOAT16_MEMBERS
 
   HIPIFY_INLINE operator float() const { return hipify::detail::bit_cast<float>(static_cast<unsigned>(__x) << 16); }
   HIPIFY_INLINE constexpr operator bool() const { return (__x & 0x7fff) != 0; }
