@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     outputs: list[str]  # everything in the tree but its manifest; empty for a dry run
     written: list[str]
     removed: list[str]
+    foreign_headers: frozenset[str] = frozenset()  # what the ROCm build includes from outside the project
 
     @property
     def failed(self) -> bool:
@@ -73,4 +74,5 @@ def _run(
         if staged_name := tree.stage(name, content):
             staged[name] = staged_name
     removed = tree.commit(staged, records)
-    return outcome._replace(outputs=sorted(records), written=sorted(staged), removed=removed)
+    foreign = frozenset(survey.foreign_headers)
+    return outcome._replace(outputs=sorted(records), written=sorted(staged), removed=removed, foreign_headers=foreign)

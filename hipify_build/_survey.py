@@ -23,6 +23,7 @@ class Survey:
         self._dormant: dict[str, Entry] = {}  # and those that only skipped branches name
         self.reached: dict[str, Entry] = {}
         self.use_cuda: set[str] = set()
+        self.foreign_headers: set[str] = set()
         self.records: dict[str, bytes] = {}
         self.staged: dict[str, str] = {}
         self.forwarders: dict[str, set[str]] = {}
@@ -56,6 +57,7 @@ class Survey:
             self._follow(entry, mentions, audited)
             if audited:
                 self.findings += findings
+                self.foreign_headers.update(each.name for each in mentions if each.live and not each.spelling)
                 self.findings += include_audit.outside_source_set(self._settings, entry, first_cuda_line)
             if progress:
                 progress(count, len(entries))

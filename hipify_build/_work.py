@@ -63,7 +63,7 @@ class Worker:
                 done[entry] = reused
             else:
                 fresh[entry] = (data, recipe, self._translate(entry, data))
-        external = {entry.input: result.body for entry, (_, _, result) in fresh.items() if self._is_external(entry)}
+        external = {entry.input: result for entry, (_, _, result) in fresh.items() if self._is_external(entry)}
         bodies = self._engine.translate(external) if self._engine and external else {}
         for entry, (data, recipe, result) in fresh.items():
             done[entry] = self._finish(entry, data, recipe, result._replace(body=bodies.get(entry.input, result.body)))

@@ -26,7 +26,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def _run(step: str, path: str, request: Request) -> int:
     """`list` and `configure` run while CMake configures; `generate` and `audit` while it builds."""
-    from hipify_build import _pipeline
+    from hipify_build import _installed_torch, _pipeline
     from hipify_build._cmake import onnxruntime, script, sets
     from hipify_build._plan.planner import make_plan
     from hipify_build._report import text
@@ -51,6 +51,8 @@ def _run(step: str, path: str, request: Request) -> int:
     ]
     if any(outcome.failed for outcome in outcomes):
         raise HipifyError("the tree was not written.\n" + "".join(shown))
+    for outcome in outcomes:
+        _installed_torch.check_for_rocm(outcome.foreign_headers, outcome.settings.engine == "hipify-torch")
     results = [*zip(builds, outcomes, strict=True)]
     answer = onnxruntime.driver(request, outcomes[0]) if is_onnxruntime else script.for_rocm(request, results)
     # CMake includes the answer, so if a build changes it, the next one configures again and learns of new outputs.

@@ -10,6 +10,7 @@ from hipify_build._plan.model import Entry, PathRenamer, Plan, inside_tree
 from hipify_build._plan.planner import find_counterpart
 from hipify_build._settings.model import Settings, SourceSet
 from hipify_build._translate import vocabulary
+from hipify_build._tree.names import SUPPORT
 
 
 class Resolution(NamedTuple):
@@ -58,7 +59,7 @@ class Resolver:
         if any(name == old for old, _ in self._settings.options.headers):
             return None
         path = name.replace("\\", "/")
-        if os.path.isabs(path):
+        if os.path.isabs(path) or (angled and path.startswith(f"{SUPPORT}/")):
             return None
         if not angled and (target := self._find(join(here, path), owner)):
             spelling = self._spelling(path, [there], target)
@@ -157,4 +158,5 @@ class Resolver:
             return False
         if is_outside(folder) and full.startswith(("/usr/include", "/usr/local/include", "/usr/lib/", "/opt/rocm")):
             return False
-        return not any(os.path.exists(f"{full}/{mark}") for mark in ("cuda_runtime_api.h", "hip/hip_version.h"))
+        marks = ("cuda_runtime_api.h", "hip/hip_version.h", "c10/macros/cmake_macros.h", "torch/all.h")
+        return not any(os.path.exists(f"{full}/{mark}") for mark in marks)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from hipify_build._findings import silenced_by
 from hipify_build._text import encode
-from hipify_build._translate import identifiers, literals, vocabulary
+from hipify_build._translate import identifiers, literals, pytorch, vocabulary
 from hipify_build._translate.directives import Include
 from hipify_build._translate.identifiers import Edit
 from hipify_build._translate.options import Options
@@ -27,10 +27,17 @@ def translate(path: str, data: bytes, options: Options, respell: Respell, mode: 
     edits, first_cuda = moved, None
     if mode != "copy":
         chosen = _replaced_headers(source) + identifiers.user_edits(source)
-        _translate_headers(source, [include for include, spelling in spellings if not spelling])
+        foreign = [include for include, spelling in spellings if not spelling]
+        _translate_headers(source, foreign)
+        if mode != "external":
+            source.edits += pytorch.edits(source, foreign)
         identifiers.apply_vocabulary(source)
         literals.check(source)
         first_cuda = _first_live_cuda(source)
+        if mode == "external":
+            from hipify_build._translate.external import revise_findings
+
+            revise_findings(source)
         if mode == "reached" and first_cuda is None and _TESTS_HIP.search(source.code):
             mode, source.findings = "copy", []
         else:

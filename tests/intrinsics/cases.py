@@ -240,5 +240,8 @@ def host_cases():
     for word, one, two in SMALL:
         yield from _host_small_floats(word, one, two)
     yield from (*_host_extremes("max"), *_host_extremes("min"))
+    for source, target in ((HALF, BRAIN), (BRAIN, HALF), (S64, BRAIN), (U64, BRAIN), (S8, BRAIN), (S64, HALF)):
+        yield Case(f"static_cast<{target.c_type}>(a)", (source,), target)
+    yield Case("a", (S64,), BRAIN)
     yield Case("__half_raw{a}", (U16,), HALF)
     yield Case("const __half2_raw raw = {0x3c00, a}; r = raw;", (U16,), HALF2)

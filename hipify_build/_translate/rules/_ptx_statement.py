@@ -5,7 +5,7 @@ import re
 from hipify_build._translate.rules._asm import Operand, Statement, parse_statement
 from hipify_build._translate.rules._ptx import statements
 from hipify_build._translate.rules._ptx_program import Program, Untranslatable, operand_variable
-from hipify_build._translate.rules._warp import need_warp_header
+from hipify_build._translate.rules._warp import is_native, need_warp_header
 from hipify_build._translate.source import Source
 
 # Other assembly languages have dotted mnemonics too: MIPS's add.s, Arm's vadd.f32, RISC-V's fence.i.
@@ -53,7 +53,7 @@ def _rewrite(source: Source, start: int, statement: Statement) -> None:
     if not statement.literal or operands is None:
         found = _PTX.search(statement.template)
         raise Untranslatable(f"{found[0].strip() if found else 'text'}, put together by the preprocessor,")
-    program = Program(statement.template, len(operands), source.options.native_warp)
+    program = Program(statement.template, len(operands), is_native(source))
     body = statements(program)
     if statement.ordered and re.search("ptx_load|ptx_store", body):
         body = f"{_BARRIER} {body}{_BARRIER}"

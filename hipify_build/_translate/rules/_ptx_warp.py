@@ -6,10 +6,8 @@ from hipify_build._translate.rules._ptx_program import Program, Untranslatable
 
 _SHUFFLE = re.compile(r"shfl\.sync\.(up|down|bfly|idx)\.b32")
 _VOTE = re.compile(r"vote\.sync\.(?:(all|any|uni)\.pred|(ballot)\.b32)")
-LANE_REGISTERS = {
-    "%laneid": "lane",
-    **{f"%lanemask_{test}": f"lanemask_{test}" for test in ["eq", "lt", "le", "gt", "ge"]},
-}
+LANE_REGISTERS = {f"%lanemask_{test}": f"lanemask_{test}" for test in ("eq", "lt", "le", "gt", "ge")}
+LANE_REGISTERS["%laneid"] = "lane"
 
 
 def read_lanes(program: Program, target: str, function: str, arguments: str = "") -> str:
