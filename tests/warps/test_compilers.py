@@ -102,17 +102,29 @@ def test_one_unit_cannot_mix_the_two_meanings(system_rocm, project):
     text = '#include "sum.cuh"\n__global__ void k(int* x) { *x = next(*x) + warpSize; }'
     source = project.translate(text, settings='native-warp = ["k.cu"]')
     command = ("-fsyntax-only", "--cuda-device-only", f"-I{project.out}", source)
-    assert "mixes files translated for 32-lane warps" in system_rocm.hipcc(*command, check=False).stderr
+    assert "mixes 32-lane warps" in system_rocm.hipcc(*command, check=False).stderr
     system_rocm.hipcc(*command, "-DHIPIFY_ALLOW_MIXED_WARPS")
 
 
-@pytest.mark.parametrize("settings", ["", 'native-warp = ["lanes.h"]'])
-def test_a_headers_64_cannot_meet_another_files_intrinsics(system_rocm, project, settings):
-    project.write({"src/lanes.h": "#ifdef __HIPCC__\n#define WARP_SIZE 64\n#endif\n"})
-    text = '#include "lanes.h"\n__global__ void k(int* x) { *x = __shfl_down_sync(~0u, *x, WARP_SIZE / 2); }'
-    source = project.translate(text, settings=settings)
-    result = system_rocm.hipcc("-E", "--cuda-device-only", f"-I{project.out}", source, check=False)
-    assert "mixes files translated for 32-lane warps" in result.stderr
+PICKS_64 = "#ifdef __HIPCC__\n#define WARP_SIZE 64\n#endif\n"
+SHUFFLES = "__global__ void k(int* x) { *x = __shfl_down_sync(~0u, *x, WARP_SIZE / 2); }\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "refused"),
+    [
+        (PICKS_64 + SHUFFLES, "", True),
+        (PICKS_64.replace("__HIPCC__", "ACME_HIP") + "int lanes = warpSize;", "", True),
+        (f'#include "lanes.h"\n{SHUFFLES}', "", True),
+        (f'#include "lanes.h"\n{SHUFFLES}', 'native-warp = ["lanes.h"]', True),
+        (f'#include "lanes.h"\n{SHUFFLES}', 'warp = "native"', False),
+        (f'#include "lanes.h"\n#ifndef USE_ROCM\n{SHUFFLES}#endif\n', "", False),
+    ],
+)
+def test_a_width_of_64_cannot_meet_32_lane_warps(system_rocm, project, text, settings, refused):
+    source = project.write({"src/lanes.h": PICKS_64}).translate(text, settings=settings)
+    result = system_rocm.hipcc("-E", "--cuda-device-only", f"-I{project.out}", source, check=not refused)
+    assert ("mixes 32-lane warps" in result.stderr) == refused
 
 
 def test_a_hand_written_file_keeps_the_hardwares_meaning(system_rocm, project):

@@ -6,7 +6,7 @@ import pytest
 def findings(project, text, settings=""):
     project.write({"src/k.cu": text, "hipify-build.toml": f'{settings}\n[sources.main]\ndirs = ["src"]\n'})
     found = project.audit()["findings"]
-    return [(each["code"], each["line"], each["severity"]) for each in found]
+    return [(each["code"], each["line"]) for each in found]
 
 
 def on_rocm(amd, nvidia="", test="ifdef __HIP_PLATFORM_AMD__"):
@@ -21,6 +21,7 @@ def on_rocm(amd, nvidia="", test="ifdef __HIP_PLATFORM_AMD__"):
         (on_rocm("constexpr int kWarpSize = 32;", "constexpr int kWarpSize = 64;", "ifndef __HIPCC__"), 4),
         (on_rocm("static const int THREADS_PER_WARP{64};"), 2),
         ("#include <hip/hip_cooperative_groups.h>\nauto active = cg::coalesced_threads();", 2),
+        (on_rocm("#define WARP_SIZE 64", test="if defined(ACME_USE_HIP)"), 2),
         ("int lanes = C10_WARP_SIZE;", 1),
         ("constexpr int physical_warp_size() {\n" + on_rocm("return 64;", "return 32;") + "}", 3),
         (on_rocm("#define LANES __AMDGCN_WAVEFRONT_SIZE"), 2),
@@ -28,16 +29,8 @@ def on_rocm(amd, nvidia="", test="ifdef __HIP_PLATFORM_AMD__"):
     ],
 )
 def test_64_lanes_for_rocm_are_reported_unless_warps_are_native(project, text, line):
-    with_cudas_intrinsics = text + "\nx = __shfl_down_sync(0xffffffff, x, 1);"
-    assert findings(project, text) == [("wave64-code", line, "warning")]
-    assert findings(project, with_cudas_intrinsics) == [("wave64-code", line, "error")]
-    assert findings(project, with_cudas_intrinsics, 'warp = "native"') == []
-
-
-def test_64_lanes_under_a_projects_own_macro_are_an_error(project):
-    """Only the build knows whether the 64 is in force, so neither meaning is safe."""
-    text = on_rocm("#define WARP_SIZE 64", test="if defined(ACME_USE_HIP)")
-    assert findings(project, text) == [("wave64-code", 2, "error")]
+    assert findings(project, text) == [("wave64-code", line)]
+    assert findings(project, text, 'warp = "native"') == []
 
 
 def test_a_complete_port_keeps_the_hardwares_meaning(project):
@@ -76,7 +69,7 @@ def test_other_64s_are_quiet(project, text):
     ],
 )
 def test_reliance_on_independent_scheduling_is_reported(project, text):
-    assert findings(project, text) == [("independent-scheduling", 1, "warning")]
+    assert findings(project, text) == [("independent-scheduling", 1)]
 
 
 @pytest.mark.parametrize(
@@ -100,4 +93,4 @@ def test_lock_free_and_convergent_code_is_quiet(project, text):
 
 def test_what_rocm_lacks_of_cub_and_the_groups_is_reported(project):
     text = "cub::DeviceMerge::MergeKeys();\ncg::this_cluster();\nmy::DeviceMerge(this_cluster);"
-    assert findings(project, text) == [("unsupported-api", 1, "warning"), ("unsupported-api", 2, "warning")]
+    assert findings(project, text) == [("unsupported-api", 1), ("unsupported-api", 2)]

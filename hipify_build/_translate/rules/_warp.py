@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar, cast
 
+from hipify_build._suffixes import is_host_unit
 from hipify_build._translate.rules._warp_64 import choices_of_64
 from hipify_build._translate.source import Source
 
@@ -39,6 +40,12 @@ def _has_own_port(source: Source) -> bool:
 def need_warp_header(source: Source) -> None:
     """Each header also marks the unit, and the two refuse to compile together."""
     source.need("warp_native.h" if is_native(source) else "warp_32.h")
+
+
+def need_warp_header_at(source: Source, offset: int) -> None:
+    """A use in a branch for NVIDIA must not mark the unit. A host file's dead branch lives if hipcc compiles it."""
+    if source.directives.is_live(offset) or is_host_unit(source.path):
+        need_warp_header(source)
 
 
 def report_missing(source: Source, offset: int, problem: str) -> None:

@@ -1,6 +1,6 @@
 """Warp intrinsics get names of their own, since HIP's span the whole wavefront and a macro would reach other files."""
 
-from hipify_build._translate.rules._warp import SYNC_INTRINSICS, is_native, need_warp_header, once, report_missing
+from hipify_build._translate.rules._warp import SYNC_INTRINSICS, is_native, need_warp_header_at, once, report_missing
 from hipify_build._translate.rules._warp_64 import uses_hips_groups
 from hipify_build._translate.source import Rule, Source
 
@@ -17,12 +17,12 @@ _NOT_IN_GROUPS = b"""
 def _intrinsic(source: Source, start: int, end: int) -> None:
     prefix = b"hipify_native_" if is_native(source) else b"hipify_"
     source.replace(start, end, prefix + source.code[start + 2 : end])
-    need_warp_header(source)
+    need_warp_header_at(source, start)
 
 
 def _wavefront_wide(source: Source, start: int, end: int) -> None:
     if is_native(source):
-        need_warp_header(source)
+        need_warp_header_at(source, start)
     else:
         _intrinsic(source, start, end)
 
@@ -34,7 +34,7 @@ def _vote(source: Source, start: int, end: int) -> None:
 
 
 def _coalesced(source: Source, start: int, end: int) -> None:
-    need_warp_header(source)
+    need_warp_header_at(source, start)
     if is_native(source) and not once(source, uses_hips_groups):
         source.replace(start, end, b"hipify_native_" + source.code[start:end])
 

@@ -1,7 +1,6 @@
 """Report code that has been taught AMD's 64 lanes already. Beside 32-lane intrinsics it would compute nonsense."""
 
-from hipify_build._findings import Finding
-from hipify_build._translate.rules._warp import is_native, need_warp_header, once
+from hipify_build._translate.rules._warp import is_native, once
 from hipify_build._translate.rules._warp_64 import HARDWARE_WIDTHS, choices_of_64
 from hipify_build._translate.source import Rule, Source
 
@@ -14,22 +13,19 @@ _SIGNS = b"""
 """.split()
 _KEPT = 'so this file keeps the hardware\'s warps; set warp = "native" for it and for the files that rely on it'
 _CLASHES = (
-    'but translated warps have 32 lanes; set warp = "native" for the files that rely on it, '
+    'so a unit that uses it with 32-lane warps will not compile; set warp = "native" for the files that rely on it, '
     "or give ROCm the same 32 lanes as CUDA"
 )
 
 
 def _check_file(source: Source) -> None:
     choices = once(source, choices_of_64)
-    if choices and is_native(source):
-        need_warp_header(source)  # so that no unit can take the 64 from here and its intrinsics from elsewhere
-    if source.options.native_warp:
-        return
-    outcome, severity = (_KEPT, "warning") if is_native(source) else (_CLASHES, "error")
-    first_of_each = {choice.description: choice for choice in reversed(choices)}
-    for offset, description, _ in first_of_each.values():
-        message = f"this code {description}, {outcome}"
-        source.findings.append(Finding("wave64-code", source.path, *source.position(offset), message, severity))
+    if choices:
+        source.need("warp_native.h")  # it refuses to compile beside warp_32.h, whichever file asks for that
+    if not source.options.native_warp:
+        first_of_each = {choice.description: choice for choice in reversed(choices)}
+        for offset, description, _ in first_of_each.values():
+            source.report("wave64-code", offset, f"this code {description}, {_KEPT if is_native(source) else _CLASHES}")
 
 
 def _sign(source: Source, start: int, end: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from hipify_build._translate.rules._warp import EXPRESSION_KEYWORDS, follows_a_type, is_native, need_warp_header
+from hipify_build._translate.rules._warp import EXPRESSION_KEYWORDS, follows_a_type, is_native, need_warp_header_at
 from hipify_build._translate.source import Rule, Source
 
 _ASSIGNMENT = rb"\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)"
@@ -19,7 +19,7 @@ def _warp_size(source: Source, start: int, end: int) -> None:
     elif source.is_member(start):
         _member(source, start, end)
     elif not _is_projects_own(source, start, end):
-        need_warp_header(source)
+        need_warp_header_at(source, start)
         if not is_native(source):
             is_global = source.before(start).endswith(b"::")
             source.replace(start, end, b"hipify::warp_size" if is_global else b"HIPIFY_WARP_SIZE")
@@ -81,7 +81,7 @@ def _member(source: Source, start: int, end: int) -> None:
     if not is_read or re.search(_ADDRESS_OF, source.before(object_start)):
         return
     if is_native(source):
-        need_warp_header(source)
+        need_warp_header_at(source, start)
     else:
         source.need("warp_queries.h")
         source.replace(object_start, object_start, b"hipify_warp_view(" + b"*" * (operator == b"->"))

@@ -190,13 +190,6 @@ typedef Warp<unsigned> Warp32;
 typedef Warp<unsigned long long> NativeWarp;
 
 constexpr int warp_size = 32;
-__device__ __forceinline__ unsigned lane_id() { return Warp32::lane(); }
-__device__ __forceinline__ unsigned activemask() { return Warp32::active(); }
-
-namespace native {
-__device__ __forceinline__ unsigned lane_id() { return NativeWarp::lane(); }
-__device__ __forceinline__ unsigned long long activemask() { return NativeWarp::active(); }
-}  // namespace native
 
 }  // namespace hipify
 }

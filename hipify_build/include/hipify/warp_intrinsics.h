@@ -5,8 +5,8 @@
 // takes precedence and is no redefinition.
 
 #if defined(HIPIFY_USES_WARP_32) && defined(HIPIFY_USES_NATIVE_WARP) && !defined(HIPIFY_ALLOW_MIXED_WARPS)
-#error "This unit mixes files translated for 32-lane warps with files that use the hardware's (see wave64-code). Set \
-warp = native for all of them; or, if no lane count, lane or mask passes between them, define HIPIFY_ALLOW_MIXED_WARPS."
+#error "This unit mixes 32-lane warps with code for the width of the hardware (see wave64-code). Set \
+warp = native for its files; or, if no lane count, lane or mask passes between them, define HIPIFY_ALLOW_MIXED_WARPS."
 #endif
 
 #if defined(__HIPCC__) && defined(__cplusplus) && defined(HIPIFY_WARP)
