@@ -15,7 +15,7 @@ find_package(nanobind CONFIG REQUIRED)
 # Each library is the source set of that name in pyproject.toml.
 hipify_add_library(kernels STATIC)
 
-# The bindings see only include/, which has no CUDA in it, so they need no translation.
+# The bindings see only include/, which has no CUDA in it.
 nanobind_add_module(_native src/module.cpp)
 target_link_libraries(_native PRIVATE kernels)
 list(JOIN HIPIFY_GPU_TARGETS " " targets)

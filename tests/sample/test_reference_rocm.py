@@ -105,3 +105,14 @@ def test_softmax_as_gfx942_code(reference, emulate, dtype):
         out = numpy.full_like(input, numpy.nan)
         emulate(f"softmax_wavefront{mangled(dtype, width)}", 256, out, input, numpy.uint32(5), numpy.uint32(hidden))
         assert reference.matches(out, reference.softmax(input)), (width, hidden)
+
+
+def test_fast_gelu_and_gemm_stride_over_more_work_than_their_grid(reference, emulate):
+    input, bias, a, b = random("float32", (3, 400), 400, (3, 17), (18, 3))
+    out = numpy.full_like(input, numpy.nan)
+    emulate(f"fast_gelu{mangled('float32', 4)}", 256, out, input, bias, numpy.uint32(input.size), numpy.uint32(400))
+    assert reference.matches(out, reference.fast_gelu(input, bias))
+
+    out = numpy.full((17, 18), numpy.nan, "float32")
+    emulate(f"gemm_tiled{mangled('float32', 16)}", 256, out, a, b, *numpy.uint32([17, 18, 3]), numpy.True_, numpy.True_)
+    assert reference.matches(out, reference.gemm(a, b, transa=True, transb=True))

@@ -57,7 +57,7 @@ def variants(operator: str, dtype: DTypeLike = "float32") -> dict[str, str]:
     if operator not in OPERATORS:
         raise ValueError(f"there is no operator {operator!r}; choose from {', '.join(OPERATORS)}")
     check_dtype("dtype", np.dtype(dtype))
-    return _problems.requirements(operator, np.dtype(dtype).name)
+    return dict(_problems.requirements(operator, np.dtype(dtype).name))
 
 
 def _call(problem: Problem, first: A, out: A | None, variant: str | None) -> A:

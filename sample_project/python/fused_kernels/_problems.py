@@ -1,5 +1,6 @@
 """A call to an operator, checked but not yet run. Making one needs no GPU."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ OPERATORS: "dict[str, type[_native._Operator]]" = {
 }
 
 
+@functools.cache
 def requirements(operator: str, dtype: str) -> dict[str, str]:
     return OPERATORS[operator].requirements(_native.DType[dtype])
 

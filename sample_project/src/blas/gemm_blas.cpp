@@ -13,11 +13,20 @@ void check(cublasStatus_t status, const char* doing) {
   throw DeviceError(std::string(doing) + " failed: " + cublasGetStatusString(status));
 }
 
+cublasHandle_t create_handle() {
+  cublasHandle_t created = nullptr;
+  check(cublasCreate(&created), "starting BLAS");
+#ifndef USE_ROCM
+  // Otherwise cuBLAS may add up the partial sums of a half GEMM in half.
+  check(cublasSetMathMode(created, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION), "configuring BLAS");
+#endif
+  return created;
+}
+
 // Launches hold the stream's lock, so threads can share a handle. It is never destroyed, because at exit the
 // runtime may be gone already.
 cublasHandle_t handle() {
-  static cublasHandle_t shared = nullptr;
-  if (!shared) check(cublasCreate(&shared), "starting BLAS");
+  static const cublasHandle_t shared = create_handle();
   return shared;
 }
 

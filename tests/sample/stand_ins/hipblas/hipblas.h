@@ -13,20 +13,22 @@ enum hipblasGemmAlgo_t { HIPBLAS_GEMM_DEFAULT = 160 };
 inline const char* hipblasStatusToString(hipblasStatus_t status) { return status ? "invalid value" : "success"; }
 inline hipblasStatus_t hipblasCreate(hipblasHandle_t* handle) { return *handle = handle, HIPBLAS_STATUS_SUCCESS; }
 
-inline hipblasStatus_t hipblasGemmEx(hipblasHandle_t, hipblasOperation_t transa, hipblasOperation_t transb, int m, int n,
-                                     int k, const void* alpha, const void* a, hipDataType a_type, int lda, const void* b,
-                                     hipDataType b_type, int ldb, const void* beta, void* c, hipDataType c_type, int ldc,
-                                     hipblasComputeType_t, hipblasGemmAlgo_t) {
+inline hipblasStatus_t hipblasGemmEx(hipblasHandle_t, hipblasOperation_t transa, hipblasOperation_t transb, int m,
+                                     int n, int k, const void* alpha, const void* a, hipDataType a_type, int lda,
+                                     const void* b, hipDataType b_type, int ldb, const void* beta, void* c,
+                                     hipDataType c_type, int ldc, hipblasComputeType_t, hipblasGemmAlgo_t) {
   const bool plain_a = transa == HIPBLAS_OP_N, plain_b = transb == HIPBLAS_OP_N;
   if (lda < (plain_a ? m : k) || ldb < (plain_b ? k : n) || ldc < m) return HIPBLAS_STATUS_INVALID_VALUE;
   const auto read = [](const void* array, hipDataType type, int at) {
-    return type == HIP_R_32F ? static_cast<const float*>(array)[at] : __half2float(static_cast<const __half*>(array)[at]);
+    if (type == HIP_R_32F) return static_cast<const float*>(array)[at];
+    return __half2float(static_cast<const __half*>(array)[at]);
   };
   for (int i = 0; i < m; ++i) {
     for (int j = 0; j < n; ++j) {
       float sum = 0;
       for (int d = 0; d < k; ++d) {
-        sum += read(a, a_type, plain_a ? i + d * lda : d + i * lda) * read(b, b_type, plain_b ? d + j * ldb : j + d * ldb);
+        sum += read(a, a_type, plain_a ? i + d * lda : d + i * lda) *
+               read(b, b_type, plain_b ? d + j * ldb : j + d * ldb);
       }
       sum *= read(alpha, HIP_R_32F, 0);
       if (const float kept = read(beta, HIP_R_32F, 0)) sum += kept * read(c, c_type, i + j * ldc);
