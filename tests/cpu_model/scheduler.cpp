@@ -138,7 +138,8 @@ void choose_next(Wavefront& wavefront) {
 void step(Wavefront& wavefront) {
   running_wavefront = &wavefront;
   wavefront.meeting.active = wavefront.next;
-  for (unsigned index = 0; index < wavefront.count; ++index) wavefront.meeting.values[index] = wavefront.fibers[index].value;
+  for (unsigned index = 0; index < wavefront.count; ++index)
+    wavefront.meeting.values[index] = wavefront.fibers[index].value;
   for (uint64_t left = wavefront.next; left && !trapped; left &= left - 1) {
     lane = __builtin_ctzll(left);
     running = &wavefront.fibers[lane];

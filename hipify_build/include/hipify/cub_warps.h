@@ -18,9 +18,11 @@ template <class T, int Lanes = 32, int = 0>
 using WarpReduce = ::hipcub::WarpReduce<T, Lanes>;
 template <class T, int Lanes = 32, int = 0>
 using WarpScan = ::hipcub::WarpScan<T, Lanes>;
-template <class T, int Items, ::hipcub::WarpLoadAlgorithm Algorithm = ::hipcub::WARP_LOAD_DIRECT, int Lanes = 32, int = 0>
+template <class T, int Items, ::hipcub::WarpLoadAlgorithm Algorithm = ::hipcub::WARP_LOAD_DIRECT, int Lanes = 32,
+          int = 0>
 using WarpLoad = ::hipcub::WarpLoad<T, Items, Algorithm, Lanes>;
-template <class T, int Items, ::hipcub::WarpStoreAlgorithm Algorithm = ::hipcub::WARP_STORE_DIRECT, int Lanes = 32, int = 0>
+template <class T, int Items, ::hipcub::WarpStoreAlgorithm Algorithm = ::hipcub::WARP_STORE_DIRECT, int Lanes = 32,
+          int = 0>
 using WarpStore = ::hipcub::WarpStore<T, Items, Algorithm, Lanes>;
 template <class Key, int Items, int Lanes = 32, class Value = ::hipcub::NullType, int = 0>
 using WarpMergeSort = ::hipcub::WarpMergeSort<Key, Items, Lanes, Value>;
@@ -33,12 +35,14 @@ template <class T, int X, int Items, ::hipcub::BlockLoadAlgorithm Algorithm = ::
           int Z = 1, int = 0>
 using BlockLoad = ::hipcub::BlockLoad<
     T, X, Items,
-    Algorithm == ::hipcub::BLOCK_LOAD_WARP_TRANSPOSE && X * Y * Z % 64 ? ::hipcub::BLOCK_LOAD_TRANSPOSE : Algorithm, Y, Z>;
+    Algorithm == ::hipcub::BLOCK_LOAD_WARP_TRANSPOSE && X * Y * Z % 64 ? ::hipcub::BLOCK_LOAD_TRANSPOSE : Algorithm, Y,
+    Z>;
 template <class T, int X, int Items, ::hipcub::BlockStoreAlgorithm Algorithm = ::hipcub::BLOCK_STORE_DIRECT, int Y = 1,
           int Z = 1, int = 0>
 using BlockStore = ::hipcub::BlockStore<
     T, X, Items,
-    Algorithm == ::hipcub::BLOCK_STORE_WARP_TRANSPOSE && X * Y * Z % 64 ? ::hipcub::BLOCK_STORE_TRANSPOSE : Algorithm, Y, Z>;
+    Algorithm == ::hipcub::BLOCK_STORE_WARP_TRANSPOSE && X * Y * Z % 64 ? ::hipcub::BLOCK_STORE_TRANSPOSE : Algorithm,
+    Y, Z>;
 
 namespace hipify_detail {
 using Warp = ::hipify::Warp32;

@@ -140,10 +140,14 @@ struct Warp {
   static __device__ __forceinline__ Mask lanemask_eq() { return Mask(1) << lane(); }
   static __device__ __forceinline__ Mask lanemask_lt() { return lanemask_eq() - 1; }
   static __device__ __forceinline__ Mask lanemask_le() { return lanemask_lt() | lanemask_eq(); }
-  static __device__ __forceinline__ Mask lanemask_ge() { return ~lanemask_lt() & ~Mask(0) >> (8 * sizeof(Mask) - size()); }
+  static __device__ __forceinline__ Mask lanemask_ge() {
+    return ~lanemask_lt() & ~Mask(0) >> (8 * sizeof(Mask) - size());
+  }
   static __device__ __forceinline__ Mask lanemask_gt() { return lanemask_ge() ^ lanemask_eq(); }
 
-  static __device__ __forceinline__ Mask ballot(Mask mask, bool vote) { return to_mask(wavefront::ballot(vote)) & mask; }
+  static __device__ __forceinline__ Mask ballot(Mask mask, bool vote) {
+    return to_mask(wavefront::ballot(vote)) & mask;
+  }
   static __device__ __forceinline__ Mask active() { return ballot(~Mask(0), true); }
   static __device__ __forceinline__ int any(Mask mask, bool vote) { return ballot(mask, vote) != 0; }
   static __device__ __forceinline__ int all(Mask mask, bool vote) { return ballot(mask, !vote) == 0; }

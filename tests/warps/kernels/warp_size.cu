@@ -44,8 +44,14 @@ extern "C" int on_host(int* out) {
   Settings settings(7);
   int& own = settings.warpSize;
   ++own;
-  const int results[] = {properties[1].warpSize, owned->warpSize, (int)(*owned).warpSize, warpSize, from_driver,
-                         attribute(cudaDevAttrWarpSize), attribute(cudaDevAttrMaxThreadsPerBlock), (&settings)->warpSize};
+  const int results[] = {properties[1].warpSize,
+                         owned->warpSize,
+                         (int)(*owned).warpSize,
+                         warpSize,
+                         from_driver,
+                         attribute(cudaDevAttrWarpSize),
+                         attribute(cudaDevAttrMaxThreadsPerBlock),
+                         (&settings)->warpSize};
   memcpy(out, results, sizeof results);
   return 0;
 }

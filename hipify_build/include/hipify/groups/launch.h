@@ -37,7 +37,8 @@ class thread_group {
   HIPIFY_GROUP_FN detail::Lanes hipify_lanes() const { return lanes_; }
 
  protected:
-  HIPIFY_GROUP_FN thread_group(detail::Kind kind, unsigned long long size, unsigned long long rank, detail::Lanes lanes = 0)
+  HIPIFY_GROUP_FN thread_group(detail::Kind kind, unsigned long long size, unsigned long long rank,
+                               detail::Lanes lanes = 0)
       : kind_(kind), size_(size), rank_(rank), lanes_(lanes) {}
 
   HIPIFY_GROUP_FN explicit thread_group(detail::Lanes lanes)

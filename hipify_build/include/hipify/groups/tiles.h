@@ -31,13 +31,17 @@ class LaneTile {
 
  public:
   template <class T>
-  HIPIFY_GROUP_FN Plain<T> shfl_up(const T& value, unsigned delta) const { return read(value, Warp::source_up(delta, Size)); }
+  HIPIFY_GROUP_FN Plain<T> shfl_up(const T& value, unsigned delta) const {
+    return read(value, Warp::source_up(delta, Size));
+  }
   template <class T>
   HIPIFY_GROUP_FN Plain<T> shfl_down(const T& value, unsigned delta) const {
     return read(value, Warp::source_down(delta, Size));
   }
   template <class T>
-  HIPIFY_GROUP_FN Plain<T> shfl_xor(const T& value, unsigned bits) const { return read(value, Warp::source_xor(bits, Size)); }
+  HIPIFY_GROUP_FN Plain<T> shfl_xor(const T& value, unsigned bits) const {
+    return read(value, Warp::source_xor(bits, Size));
+  }
 
   HIPIFY_GROUP_FN Mask ballot(int predicate) const { return by_rank(wavefront::ballot(predicate)); }
   template <class T>
@@ -66,7 +70,9 @@ class Tile : public thread_group, public LaneTile<Size> {
   HIPIFY_GROUP_FN int all(int predicate) const { return !any(!predicate); }
 
   template <class T, class Operator>
-  static HIPIFY_GROUP_FN T hipify_reduce(T value, Operator&& combine) { return wavefront::butterfly(Size, value, combine); }
+  static HIPIFY_GROUP_FN T hipify_reduce(T value, Operator&& combine) {
+    return wavefront::butterfly(Size, value, combine);
+  }
   template <class T, class Operator>
   static HIPIFY_GROUP_FN T hipify_scan(T value, Operator&& combine) {
     for (unsigned distance = 1; distance < Size; distance *= 2) {
@@ -111,7 +117,9 @@ class Tile<Size, true> : public LaneTile<Size> {
     sync();
     return result;
   }
-  HIPIFY_GROUP_FN int any(int predicate) const { return hipify_reduce(predicate != 0, [](bool a, bool b) { return a || b; }); }
+  HIPIFY_GROUP_FN int any(int predicate) const {
+    return hipify_reduce(predicate != 0, [](bool a, bool b) { return a || b; });
+  }
   HIPIFY_GROUP_FN int all(int predicate) const { return !any(!predicate); }
 
   template <class T, class Operator>
@@ -165,7 +173,8 @@ class Tile<Size, true> : public LaneTile<Size> {
 
   template <class T>
   static HIPIFY_GROUP_FN void publish(const T& value, unsigned lane) {
-    if (::hipify::Warp32::lane() == lane) __builtin_memcpy(slot<T>(own_warp()), static_cast<const void*>(&value), sizeof(T));
+    if (::hipify::Warp32::lane() == lane)
+      __builtin_memcpy(slot<T>(own_warp()), static_cast<const void*>(&value), sizeof(T));
     sync();
   }
 
@@ -181,7 +190,8 @@ class thread_block_tile : public detail::Tile<Size> {
   static_assert(Size && Size <= 1024 && !(Size & (Size - 1)), "a tile's size is a power of two, at most 1024");
 
  public:
-  HIPIFY_GROUP_FN thread_block_tile(unsigned meta_rank, unsigned meta_size) : meta_rank_(meta_rank), meta_size_(meta_size) {}
+  HIPIFY_GROUP_FN thread_block_tile(unsigned meta_rank, unsigned meta_size)
+      : meta_rank_(meta_rank), meta_size_(meta_size) {}
   template <class Known, class Self = Parent, class = typename std::enable_if<std::is_void<Self>::value>::type>
   HIPIFY_GROUP_FN thread_block_tile(const thread_block_tile<Size, Known>& tile)
       : thread_block_tile(tile.meta_group_rank(), tile.meta_group_size()) {}
