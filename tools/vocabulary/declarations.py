@@ -31,12 +31,16 @@ _TYPE_WORDS = {"char", "short", "int", "long", "unsigned", "float", "double", "v
 @dataclass
 class Api:
     functions: dict[str, set[Signature]] = field(default_factory=lambda: defaultdict(set))
-    types: set[str] = field(default_factory=set)
-    typedefs: set[str] = field(default_factory=set)  # the other types are only the tag of a struct, union or enum
+    tags: set[str] = field(default_factory=set)  # of structs, unions and enums
+    typedefs: set[str] = field(default_factory=set)
     macros: set[str] = field(default_factory=set)
     enums: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # enumerator -> its value
     aliases: dict[str, str] = field(default_factory=dict)  # a macro or typedef -> the one name that it stands for
     handles: dict[str, str] = field(default_factory=dict)  # a pointer typedef -> the struct that it points to
+
+    @property
+    def types(self) -> set[str]:
+        return self.tags | self.typedefs
 
     def constants(self) -> set[str]:
         enumerators = {name for enum in self.enums.values() for name in enum}
@@ -51,6 +55,9 @@ class Api:
             seen.add(name)
             name = self.aliases[name]
         return name
+
+    def tag_of(self, name: str) -> str:
+        return name if name in self.tags else self.resolve(name)
 
     def signatures(self, name: str) -> set[Signature]:
         return self.functions.get(name, set()) | self.functions.get(self.resolve(name), set())
@@ -101,19 +108,18 @@ def _declare(api: Api, head: str, body: str, tail: str) -> None:
     is_typedef = "typedef" in head.split()
     if "(" in head:
         if is_typedef:
-            api.types.update(re.findall(r"\(\s*\*\s*(\w+)\s*\)", head)[:1])
+            api.typedefs.update(re.findall(r"\(\s*\*\s*(\w+)\s*\)", head)[:1])
         elif function := _FUNCTION.search(head):
             api.functions[function[1]].update(_signatures(function[2].split(",")))
         return
     tags, words = _TAG.findall(head), re.findall(r"[A-Za-z_]\w*", re.sub(r"\[.*", "", head + " " + tail))
-    api.types.update(tags)
+    api.tags.update(tags)
     if is_typedef:
         name, meaning = (
             words[-1],
             [word for word in words[: -1 - tail.count(",")] if word not in {*_QUALIFIERS, "typedef"}],
         )
         api.typedefs.update([name, *re.findall(r"\w+", tail)])
-        api.types |= api.typedefs
         if len(meaning) == 1 and meaning[0] not in {name, *_TYPE_WORDS}:
             (api.handles if "*" in head + tail else api.aliases).setdefault(name, meaning[0])
     if body and "enum" in words:

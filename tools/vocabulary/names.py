@@ -62,9 +62,10 @@ class Matcher:
         self.renames = renames
         self.names -= renames.keys()
         renames.update({name: self.irregular.targets[name] for name in self.names & self.irregular.targets.keys()})
-        macros_for_types = {name for name in self.rocm.macros if self.rocm.resolve(name) in self.rocm.types}
+        types = self.rocm.types
+        macros_for_types = {name for name in self.rocm.macros if self.rocm.resolve(name) in types}
         self._match(self.cuda.typedefs, self.rocm.typedefs | macros_for_types)
-        self._match(self.cuda.types, self.rocm.types)
+        self._match(self.cuda.types, types)
         self._follow_aliases(self.cuda.types)
         self._follow_tags()
         self._match_enumerators()
@@ -72,6 +73,7 @@ class Matcher:
         self._match_twins()
         self._match_functions()
         self._follow_aliases(self.cuda.constants())
+        self._follow_versioned_symbols()
 
     def _pending(self, names: Iterable[str]) -> list[str]:
         return sorted(self.names.intersection(names) - self.renames.keys() - self.irregular.unsupported)
@@ -100,15 +102,21 @@ class Matcher:
             if target := known.get(self.cuda.resolve(name)):
                 self.renames[name] = target
 
+    def _follow_versioned_symbols(self) -> None:
+        """After `#define f f_v2`, the declaration of f is all that f_v2 has."""
+        for name, symbol in self.cuda.aliases.items():
+            if name in self.renames and symbol not in self.names and re.fullmatch(rf"{name}_v\d", symbol):
+                self.renames.setdefault(symbol, self.renames[name])
+
     def _follow_tags(self) -> None:
         """A name that is written after `struct` or `enum` has to become one that may be."""
         derived = self.names - self.cuda.typedefs - self.irregular.targets.keys()
         for tag in derived & self.cuda.types & self.renames.keys():
-            if re.search("_(?:st|enum)$", tag) and (target := self.rocm.resolve(self.renames[tag])) in self.rocm.types:
+            if (target := self.rocm.tag_of(self.renames[tag])) in self.rocm.tags:
                 self.renames[tag] = target
         for handle, tag in self.cuda.handles.items():
             if tag in derived and (pointee := self.rocm.handles.get(self.rocm.resolve(self.renames.get(handle, "")))):
-                self.renames[tag] = pointee
+                self.renames[tag] = self.rocm.tag_of(pointee)
 
     def _match_enumerators(self) -> None:
         """Look inside the corresponding enum first, where the vendors' prefixes may differ freely."""

@@ -1,4 +1,4 @@
-"""Tests of the compiler and of the compute capability."""
+"""Tests of the compiler and of the compute capability, and hardware that not every AMD GPU has."""
 
 import re
 from itertools import pairwise
@@ -17,6 +17,15 @@ _DOES_NOTHING = (
     rb"\s+|[{};]|\(\s*void\s*\)\s*\(?\w+\)?|#\s*(?:pragma|include)[^\n]*"
     rb"|cuda(?:GridDependencySynchronize|TriggerProgrammaticLaunchCompletion)\s*\(\s*\)"
 )
+_SHAPES = (b"1D", b"2D", b"3D", b"Cubemap", b"1DLayered", b"2DLayered", b"CubemapLayered")
+_TEXTURE_FUNCTIONS = [
+    *(
+        form % shape
+        for shape in _SHAPES
+        for form in (b"tex%b", b"tex%bLod", b"tex%bGrad", b"surf%bread", b"surf%bwrite")
+    ),
+    *(b"tex1Dfetch", b"tex2Dgather"),
+]
 
 
 def _chains(source: Source) -> dict[int, Chain]:
@@ -113,8 +122,17 @@ def _consists_of(source: Source, span: Span, pieces: bytes) -> bool:
     return bool(re.compile(b"(?:" + pieces + b")*+").fullmatch(source.code, *span))
 
 
+def _texture_fetch(source: Source, start: int, end: int) -> None:
+    is_call = source.followed_by(end, (b"<", b"(")) and source.word_before(start) in (b"", b"return")
+    if is_call and not source.is_member(start) and "texture" not in source.memo and source.directives.is_live(start):
+        source.memo["texture"] = True
+        message = f"{source.code[start:end].decode()} does not compile for gfx942, which has no texture units"
+        source.report("texture-fetch", start, f"{message}; load from memory there")
+
+
 RULES: dict[bytes, Rule] = {
     b"__CUDA_ARCH__": _cuda_arch,
+    **dict.fromkeys(_TEXTURE_FUNCTIONS, _texture_fetch),
     b"__CUDACC_RDC__": _compiler_macro(b"__CLANG_RDC__"),
     b"__CUDACC_RTC__": _compiler_macro(b"__HIPCC_RTC__"),
     **dict.fromkeys(

@@ -66,7 +66,7 @@ def _pinned_allocation(source: Source, start: int, end: int) -> None:
 def _type_or_variable(source: Source, start: int, end: int) -> None:
     """`cudaError_t cudaError` is a common declaration, and `hipError_t hipError_t` would hide the type."""
     if "cudaError" not in source.memo:
-        source.memo["cudaError"] = bool(re.search(rb"(?:cudaError_t|auto)\s+cudaError\b", source.code))
+        source.memo["cudaError"] = bool(re.search(rb"(?:Error_t|auto)\s+cudaError\b", source.code))
     after = source.skip_space(end)
     is_type = source.word_before(start) == b"enum" or source.code[after : after + 1].isalpha()
     if source.is_member(start) or (source.memo["cudaError"] and not is_type):
@@ -109,6 +109,8 @@ RULES: dict[bytes, Rule] = {
         b"cu" + name: _call_renamed_to(b"hipify" + name, "complex.h") for name in (b"Cabs", b"Cabsf", b"Cdiv", b"Cdivf")
     },
     b"cublasSetMathMode": _call_renamed_to(b"hipifyBlasSetMathMode", "blas.h"),
+    b"cusparseSpSM_solve": provided_by("sparse.h"),
+    **dict.fromkeys((b"nvrtcCompileProgram", b"nvrtcCreateProgram"), provided_by("rtc.h")),
     b"cublasSgemmEx": provided_by("blas.h"),
     b"cudaMallocHost": _pinned_allocation,
     b"cudaGetErrorName": _error_text,

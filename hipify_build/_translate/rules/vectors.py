@@ -14,7 +14,11 @@ _ALIGNED = [
 ]
 _NAMES_A_VECTOR = rb"\b(?:u?(?:char|short|int|long|longlong)|float|double)[1-4]\b|\bcu(?:Float|Double|fft\w*)?Complex\b"
 _SYMBOL = rb"\s*(?:[-+*/%^&|]=?|<<=|>>=|[=!]=|~)\s*(?=\()"
-_BRACES = rb"(?:\s+\w+\s*=?)?\s*\{([^{}()<>#]{1,200})\}"
+_BRACED_DECLARATOR = (
+    rb"(?:\s+\w+\s*(?P<bounds>(?:\[[^\]]*\])*)\s*=?)?\s*\{(?P<values>[^{}()<>#;=]+)\}(?P<comma>,(?=\s+\w+[ =\[{]))?"
+)
+_COORDINATES = rb"\s+\w+\s*[=(]\s*(threadIdx|blockIdx|blockDim|gridDim)\s*[;,)]"
+_ZERO = rb"\s*0[.0]*[fFuUlL]*"
 _NUMBER = rb"\s*[-+]?\.?\d[\w.+-]*\s*"
 
 
@@ -35,26 +39,35 @@ def _own_operator(source: Source, start: int, end: int) -> None:
 
 
 def _vector_type(source: Source, start: int, end: int) -> None:
-    if source.code.endswith(b"struct ", 0, start):
+    code = source.code
+    if code.endswith(b"struct ", 0, start):
         if not source.followed_by(end, (b"{", b";", b":")):
             source.replace(start - len(b"struct "), start, b"")  # HIP's names are aliases, which take no keyword
-    else:
-        _partial_initializer(source, start, end)
+    elif code.find(b"{", end, end + 80) >= 0 and not source.before(start).endswith(b"->"):
+        position, pattern = end, re.compile(_BRACED_DECLARATOR)
+        while declarator := pattern.match(code, position, position + 400):
+            _complete_initializer(source, declarator, width=int(code[end - 1 : end]))
+            if not declarator["comma"]:
+                break
+            position = declarator.end()
 
 
-def _partial_initializer(source: Source, start: int, end: int) -> None:
+def _complete_initializer(source: Source, declarator: re.Match[bytes], width: int) -> None:
     """CUDA zeroes the members that braces leave out. HIP refuses, or repeats a single value in all of them."""
-    braces = _braces(source.code, end)
-    if braces and source.word_before(start) not in (b"struct", b"class") and not source.before(start).endswith(b"->"):
-        values = braces[1].rstrip(b" \t\r\n,")
-        missing = int(source.code[end - 1 : end]) - values.count(b",") - 1
-        is_list = b"," in values or re.fullmatch(_NUMBER, values)  # one name may be a whole vector
-        if missing > 0 and is_list and b";" not in values and b"=" not in values:
-            source.replace(braces.start(1) + len(values), braces.start(1) + len(values), b", 0" * missing)
+    values, start = declarator["values"].rstrip(b" \t\r\n,"), declarator.start("values")
+    if declarator["bounds"]:
+        if re.fullmatch(_ZERO, values) and b"[]" not in declarator["bounds"]:
+            source.replace(start, declarator.end("values"), b"")
+    # One value that is not a number may be a whole vector.
+    elif (missing := width - values.count(b",") - 1) > 0 and (b"," in values or re.fullmatch(_NUMBER, values)):
+        source.replace(start + len(values), start + len(values), b", 0" * missing)
 
 
-def _braces(code: bytes, offset: int) -> re.Match[bytes] | None:
-    return re.compile(_BRACES).match(code, offset, offset + 400) if code.find(b"{", offset, offset + 80) > 0 else None
+def _copy_of_coordinates(source: Source, start: int, end: int) -> None:
+    """threadIdx and the like are uint3 in CUDA, and convert only to dim3 in HIP."""
+    if copy := re.compile(_COORDINATES).match(source.code, end, end + 200):
+        source.replace(*copy.span(1), b"make_uint3(%b.x, %b.y, %b.z)" % ((copy[1],) * 3))
+    _vector_type(source, start, end)
 
 
 def _renamed(name: bytes) -> Rule:
@@ -64,5 +77,6 @@ def _renamed(name: bytes) -> Rule:
 RULES: dict[bytes, Rule] = {
     b"operator": _own_operator,
     **dict.fromkeys(_VECTORS, _vector_type),
+    b"uint3": _copy_of_coordinates,
     **{old: _renamed(new) for old, new in _ALIGNED},
 }

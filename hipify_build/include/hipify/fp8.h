@@ -24,6 +24,7 @@ typedef __nv_fp8_interpretation_t format;
 HIPIFY_INLINE float power_of_two(int exponent) { return bit_cast<float>(unsigned(exponent + 127) << 23); }
 HIPIFY_INLINE int exponent_of(float x) { return int(bit_cast<unsigned>(x) >> 23 & 0xff) - 127; }
 HIPIFY_INLINE int exponent_of(double x) { return int(bit_cast<unsigned long long>(x) >> 52 & 0x7ff) - 1023; }
+HIPIFY_INLINE bool payload_bit(double x) { return bit_cast<unsigned long long>(x) >> 50 & 1; }
 HIPIFY_INLINE unsigned nearest(float x) { return unsigned(__builtin_rintf(x)); }
 HIPIFY_INLINE unsigned nearest(double x) { return unsigned(__builtin_rint(x)); }
 
@@ -32,7 +33,8 @@ HIPIFY_INLINE __nv_fp8_storage_t encode(Real x, __nv_saturation_t saturation, fo
   const int digits = kind == __NV_E4M3 ? 3 : 2, least = kind == __NV_E4M3 ? -6 : -14;
   const unsigned largest = kind == __NV_E4M3 ? 0x7e : 0x7b;
   const unsigned sign = __builtin_signbit(x) ? 0x80 : 0;
-  if (x != x) return __nv_fp8_storage_t(sign | (kind == __NV_E4M3 ? 0x7f : 0x7e));
+  // Only a double's NaN keeps its sign, and in E5M2 the second bit of its payload.
+  if (x != x) return __nv_fp8_storage_t(sizeof x == 4 ? 0x7f : sign | 0x7e | (kind == __NV_E4M3 || payload_bit(x)));
   const Real size = detail::lesser<Real>(sign ? -x : x, 131072);
   const int exponent = detail::greater(exponent_of(size), least);
   // A fraction that rounds up carries into the exponent by itself.

@@ -30,10 +30,18 @@ inline wide scaled_erfc(wide x) {
   return 1 / (__builtin_sqrtl(pi) * fraction);
 }
 
+inline wide inverse_erf_near_zero(wide y) {
+  wide x = y;
+  for (int step = 0; step < 6 && y != 0; ++step) {
+    x -= (__builtin_erfl(x) - y) * __builtin_expl(x * x) * __builtin_sqrtl(pi) / 2;
+  }
+  return x;
+}
+
 // Newton's method on log erfc, which is concave, so that it converges from any start.
 inline wide inverse_erfc(wide y) {
   if (!(y > 0 && y < 2)) return y == 0 ? __builtin_infl() : y == 2 ? -__builtin_infl() : __builtin_nanl("");
-  if (y >= 1) return y == 1 ? 0 : -inverse_erfc(2 - y);
+  if (y > 0.5L) return y < 1.5L ? inverse_erf_near_zero(1 - y) : -inverse_erfc(2 - y);
   wide x = __builtin_sqrtl(-__builtin_logl(y));
   for (int step = 0; step < 8; ++step) {
     x += __builtin_logl(__builtin_erfcl(x) / y) * scaled_erfc(x) * __builtin_sqrtl(pi) / 2;
@@ -42,12 +50,8 @@ inline wide inverse_erfc(wide y) {
 }
 
 inline wide inverse_erf(wide y) {
-  if (!(__builtin_fabsl(y) < 0.5L)) return __builtin_copysignl(inverse_erfc(1 - __builtin_fabsl(y)), y);
-  wide x = y;
-  for (int step = 0; step < 6 && y != 0; ++step) {
-    x -= (__builtin_erfl(x) - y) * __builtin_expl(x * x) * __builtin_sqrtl(pi) / 2;
-  }
-  return x;
+  const wide size = __builtin_fabsl(y);
+  return size < 0.5L ? inverse_erf_near_zero(y) : __builtin_copysignl(inverse_erfc(1 - size), y);
 }
 
 }  // namespace host_math

@@ -9,7 +9,14 @@ extern "C++" {
 namespace cuda {
 namespace std {
 using namespace ::std;
-}
+
+#if __cplusplus < 202002L
+struct identity {
+  template <class T>
+  constexpr T&& operator()(T&& value) const { return static_cast<T&&>(value); }
+};
+#endif
+}  // namespace std
 
 template <class T, class U>
 constexpr auto ceil_div(T a, U b) -> decltype(a / b) {

@@ -1,0 +1,28 @@
+import json
+import sys
+
+from benchmarks.compile_rate.programs import find_programs
+from support.toolchains import REPO, require, run
+
+PROGRAMS = {
+    "shared/size.h": "constexpr int size = SIZE;\n",
+    "good-cuda/Makefile": "all:\n\tnvcc -O3 -arch=sm_60 -I ../shared -DSIZE=4 --x cu -c main.c -o main.o\n",
+    "good-cuda/main.c": '#include "size.h"\n__global__ void k(int* p) { p[size] = threadIdx.x; }\n',
+    "bad-cuda/main.cu": "#include <mma.h>\n",
+    "other-cuda/Makefile": "all:\n\tg++ -c main.cpp\n",
+}
+
+
+def test_units_and_flags_come_from_the_makefile(project):
+    require("make")
+    bad, good = find_programs(project.write(PROGRAMS).root, "*-cuda", ["-std=c++17"])
+    assert bad.units == ((project.root / "bad-cuda/main.cu", True, ("-std=c++17",), ()),)
+    assert good.units == ((project.root / "good-cuda/main.c", True, ("-DSIZE=4",), (project.root / "shared",)),)
+
+
+def test_counts_what_compiles(project, system_rocm, tmp_path):
+    command = [sys.executable, "-m", "benchmarks.compile_rate", project.write(PROGRAMS).root, "*-cuda", "--quick"]
+    said = run(*command, "--tool=hipify-build", f"--arch={system_rocm.arch}", "--work", tmp_path / "work", cwd=REPO)
+    assert said.stdout.splitlines()[-1] == "hipify-build: 1 of 2 compile"
+    results = json.loads((tmp_path / "work/hipify-build.json").read_text())["programs"]
+    assert results["bad-cuda"]["findings"] == ["unsupported-header"]
