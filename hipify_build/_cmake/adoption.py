@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from hipify_build._cmake import graph, libraries, sets
 from hipify_build._cmake.expressions import for_hip, map_items, plain_items
-from hipify_build._cmake.nvcc_flags import RELOCATABLE, FlagMapper
+from hipify_build._cmake.nvcc_flags import FlagMapper
 from hipify_build._cmake.request import Record, Request
 from hipify_build._cmake.sets import Build
 from hipify_build._cmake.syntax import can_carry, command, refusal, split_list
@@ -183,11 +183,7 @@ class Adoption:
         yield command("set_target_properties", self._name, "PROPERTIES", properties)
         yield self._appended("COMPILE_OPTIONS", split_list(self._options(self._variable_flags())))
         if target.is_on("CUDA_SEPARABLE_COMPILATION") or self._flags.relocatable:
-            yield self._appended("COMPILE_OPTIONS", [f"$<$<COMPILE_LANGUAGE:HIP>:{RELOCATABLE}>"])
-            keys = ["LINK_OPTIONS"] + ["INTERFACE_LINK_OPTIONS"] * (
-                target["TYPE"] in ("STATIC_LIBRARY", "OBJECT_LIBRARY")
-            )
-            yield from (self._appended(key, [f"$<$<LINK_LANGUAGE:HIP>:{RELOCATABLE}>"]) for key in keys)
+            yield command("_hipify_link_device_code", self._name)
 
     def _variable_flags(self) -> str:
         """CMAKE_CUDA_FLAGS and its kin, and the old COMPILE_FLAGS property, as a list of options."""

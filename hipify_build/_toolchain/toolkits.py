@@ -100,5 +100,7 @@ def _rocm_clang(root: str) -> str | None:
 
 def _rocm_flags(root: str, version: str) -> tuple[str, ...]:
     bitcode = glob.glob(f"{glob.escape(root)}/lib/*-linux-gnu/amdgcn/bitcode")
-    debian = (f"--rocm-device-lib-path={bitcode[0]}", f"--hip-version={version}") if bitcode else ()
-    return (f"--rocm-path={root}", *debian)
+    if bitcode:  # Debian 12's layout, which its clang does not know
+        return (f"--rocm-path={root}", f"--rocm-device-lib-path={bitcode[0]}", f"--hip-version={version}")
+    # Told of /usr, a distribution's clang no longer looks for the device libraries among its own files.
+    return () if root == "/usr" else (f"--rocm-path={root}",)

@@ -190,6 +190,9 @@ endfunction()
 
 function(_hipify_use_tree target root)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "$<BUILD_INTERFACE:hipify::runtime>")
+  if(NOT CMAKE_HIP_FLAGS MATCHES "(^| )-O")  # with no build type, nvcc still optimises kernels, and clang does not
+    target_compile_options(${target} BEFORE PRIVATE "$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:HIP>>:-O3>")
+  endif()
   # #line gives paths from the root, so that compiler caches hit in any checkout; a debugger needs the root itself.
   get_property(working_dir TARGET ${target} PROPERTY BINARY_DIR)
   if(CMAKE_GENERATOR MATCHES "Ninja")
@@ -199,6 +202,22 @@ function(_hipify_use_tree target root)
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
     "$<$<AND:${debug},$<COMPILE_LANGUAGE:HIP>>:-fdebug-compilation-dir=${root}>"
     "$<$<AND:${debug},$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-fdebug-prefix-map=${working_dir}=${root}>")
+endfunction()
+
+# Separable compilation. The device code of a static library is linked by whatever links the library.
+function(_hipify_link_device_code target)
+  set(options "$<$<LINK_LANGUAGE:HIP>:SHELL:-fgpu-rdc --hip-link>")
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>")
+  target_link_options(${target} PRIVATE "${options}")
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  if(type STREQUAL "STATIC_LIBRARY" AND CMAKE_HIP_COMPILER_VERSION VERSION_LESS 16)
+    # This clang looks for device code only in archives named by -l.
+    list(APPEND options "$<BUILD_INTERFACE:-L$<TARGET_FILE_DIR:${target}>>"
+                        "$<BUILD_INTERFACE:-l$<TARGET_FILE_BASE_NAME:${target}>>")
+  endif()
+  if(type MATCHES "STATIC|OBJECT")
+    target_link_options(${target} INTERFACE ${options})
+  endif()
 endfunction()
 
 function(_hipify_refuse_generated)
