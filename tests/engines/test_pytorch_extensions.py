@@ -49,8 +49,10 @@ def test_pytorchs_names_are_those_of_its_own_hipify(project, hipify_torch):
 
 def test_the_rest_is_still_ours(project, install):
     install(fake_torch())
-    text = "#include <c10/cuda/CUDAGuard.h>\nat::cuda::CUDAGuard g; MyCUDAGuard h; // CUDAGuard\nUSE_CUDA; cudaFree; __syncwarp();"
-    expected = "#include <ATen/hip/Masked.h>\nat::hip::Masked g; MyCUDAGuard h; // CUDAGuard\nUSE_CUDA; hipFree; hipify_syncwarp();"
+    text = "#include <c10/cuda/CUDAGuard.h>\nat::cuda::CUDAGuard g; MyCUDAGuard h; // CUDAGuard\n"
+    text += "USE_CUDA; cudaFree; __syncwarp();"
+    expected = "#include <ATen/hip/Masked.h>\nat::hip::Masked g; MyCUDAGuard h; // CUDAGuard\n"
+    expected += "USE_CUDA; hipFree; hipify_syncwarp();"
     assert body(project.translate(text)) == expected
     assert "at::cuda::CUDAGuard g" in body(project.translate(text, settings='keep = ["CUDAGuard"]'))
     assert body(project.translate("mine::cuda::CUDAGuard g;")) == "mine::cuda::CUDAGuard g;"

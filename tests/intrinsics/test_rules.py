@@ -35,7 +35,7 @@ def test_own_functions_are_marked_once(project, text):
         "return atomicMax(p, v);",
         "else atomicAdd(&sum[i * n], 1);",
         "x = y * atomicAdd(base + 2 * i, 1);",
-        "#pragma unroll\natomicAdd(p, 1);",
+        "#pragma nv_abi\natomicAdd(p, 1);",
         "#if A\n#endif\n__smid();",
         "#define ID __smid();\n#define ADD atomicAdd((unsigned int*)p, 1)",
         "ONCE atomicAdd(reinterpret_cast<unsigned int*>(p), 1);",

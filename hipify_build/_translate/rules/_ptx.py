@@ -17,7 +17,7 @@ def statements(program: Program) -> str:
     pieces = [_statement(program, instruction) for instruction in program]
     if not pieces:
         raise Untranslatable(".reg for a later statement")
-    declarations = "".join(f"@register {variable} = 0; " for variable in program.variables)
+    declarations = "".join(f"@register {variable} = 0; (void){variable}; " for variable in program.variables)
     return (declarations + " ".join(pieces)).replace("@", "::hipify::ptx_")
 
 

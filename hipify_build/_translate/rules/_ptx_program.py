@@ -8,7 +8,7 @@ from typing import NamedTuple
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PIECE = re.compile(r"\s*(?:([{};])|([^;]+))")
 _DECLARATION = re.compile(r"\.reg\s*\.(?:[busf](?:8|16|32|64)|f16x2|pred)\b(.*)", re.DOTALL)
-_INSTRUCTION = re.compile(r"(?:@\s*(!?)\s*([%\w$]+)\s+)?([a-z][\w.:]*)(.*)", re.DOTALL)
+_INSTRUCTION = re.compile(r"(?:@\s*+(!?)\s*+([%\w$]+)\s+)?([a-z][\w.:]*)(.*)", re.DOTALL)
 _ARGUMENT = re.compile(r"\{[^{}]*\}|[^,\s][^,]*")
 _INTEGER = re.compile(r"([-+]?)(0[xX][\da-fA-F]+|0[bB][01]+|0[0-7]*|[1-9]\d*)U?")
 _FLOAT_BITS = re.compile(r"0[fF]([\da-fA-F]{8})|0[dD]([\da-fA-F]{16})")

@@ -28,9 +28,11 @@ _REMEDY = "give ROCm its own code under USE_ROCM, or exclude the file"
 
 
 def translate_statement(source: Source, start: int, end: int) -> None:
-    statement = parse_statement(source, end)
-    if statement is None:
+    earlier = source.memo.get("asm")
+    is_nested = isinstance(earlier, Statement) and start < earlier.end  # reading each of those would be quadratic
+    if is_nested or (statement := parse_statement(source, end)) is None:
         return
+    source.memo["asm"] = statement
     if statement.literal and not statement.template.strip():
         _retarget_barrier(source, statement)
     elif _PTX.search(statement.template):

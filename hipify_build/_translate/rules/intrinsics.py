@@ -39,7 +39,7 @@ NAMES_BY_HEADER = {
         *("__nv_bswap16", "__nv_bswap32", "__nv_bswap64"),
     ],
     "memory.h": [
-        *("__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv", "__stwb", "__stcg", "__stcs", "__stwt"),
+        *("__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv", "__stwb", "__stcg", "__stcs", "__stwt"),
         *("__isGlobal", "__isShared", "__isLocal"),
         *(f"__cvta_{way}" for space in ("global", "shared") for way in (f"generic_to_{space}", f"{space}_to_generic")),
     ],

@@ -17,6 +17,7 @@
   HIPIFY_INLINE void name(T* address, typename ::hipify::detail::exactly<T>::type value, None...) { statement; }
 
 extern "C++" {
+HIPIFY_LOAD(__ldg, *address)  // for types such as c10::Half, whose own overload is only declared for CUDA
 HIPIFY_LOAD(__ldca, *address)
 HIPIFY_LOAD(__ldcs, *address)
 HIPIFY_LOAD(__ldlu, *address)
