@@ -6,25 +6,21 @@ from hipify_build._suffixes import is_host_unit
 from hipify_build._translate.source import Source
 
 # Editors that take the chevrons for shifts put a space in them, which nvcc forgives.
-_SPLIT_OPENING = rb"<<[ \t]+<"
+_OPENING = re.compile(rb"<<[ \t]*<")
 _CLOSING = rb">[ \t]*>[ \t]*>(?=\s*\()|;"
 _LANDMARK = rb"__global__|__device__|\n\}|<<<"
-_DEVICE_MARKS = (b"__global__", b"__device__", b"<<<")
+_DEVICE_CODE = re.compile(rb"__(?:global|device)__")
 _LONGEST_LAUNCH = 1000
 
 
 def check(source: Source) -> None:
-    if b"<< <" in source.code or b"<<\t<" in source.code:
-        for opening in re.finditer(_SPLIT_OPENING, source.code):
-            if source.word_before(opening.start()) != b"operator":
-                _join_chevrons(source, opening)
-    if b"<<<" in source.code:
-        if b"> >>" in source.code or b">> >" in source.code:
-            for opening in re.finditer(b"<<<", source.code):
-                _join_chevrons(source, opening)
+    openings = [found for found in _OPENING.finditer(source.code) if source.word_before(found.start()) != b"operator"]
+    for opening in openings:
+        _join_chevrons(source, opening)
+    if openings:
         _report_launches_from_device(source)
     # nvcc -x cu compiles a file of any suffix as CUDA.
-    if is_host_unit(source.path) and (source.edits or any(mark in source.code for mark in _DEVICE_MARKS)):
+    if is_host_unit(source.path) and (openings or source.edits or _DEVICE_CODE.search(source.code)):
         source.need("compiler.h")
 
 
@@ -55,4 +51,4 @@ def _body_holds(source: Source, specifier: int, offset: int) -> bool:
     if opening < 0 or source.directives.contains(specifier) or b";" in source.code[specifier:opening]:
         return False
     is_device_only = b"__host__" not in source.code[max(0, specifier - 16) : opening]
-    return is_device_only and (source.closing(opening) or 0) > offset and source.word_before(offset) != b"operator"
+    return is_device_only and (source.closing(opening) or 0) > offset

@@ -10,7 +10,8 @@ from hipify_build._translate.scanner import mask
 from support.toolchains import REPO, run
 
 RENAMES = {old.decode(): new.decode() for old, new in vocabulary.renames().items()}
-CORE_HEADERS = "cuda cuda_runtime cuda_runtime_api driver_types texture_types surface_types library_types".split()
+CORE_HEADERS = ["cuda", "cuda_runtime", "cuda_runtime_api"]
+CORE_HEADERS += [f"{part}_types" for part in ("driver", "texture", "surface", "library")]
 
 # Why we differ from hipify-perl on a runtime or driver name, where its target exists in ROCm 6.4.
 DISAGREEMENTS = {
@@ -18,7 +19,7 @@ DISAGREEMENTS = {
         r"cudaDevAttrMax(Surface|Texture)\w+(Height|Depth|Pitch)(Alt)?|CU_DEVICE_ATTRIBUTE_MAXIMUM_\w+_(HEIGHT|DEPTH|PITCH)\w*"
     ),
     "the parameters differ": r"cudaGetDriverEntryPoint|cu(da)?DeviceGetTexture1DLinearMaxWidth|cuGraph\w*MemsetNode\w*",
-    "another meaning": r"CUDA_R_8F_UE4M3|cudaDevAttrReserved94|cudaDevAttrGpuOverlap|\w+_GPU_OVERLAP|CU_JIT_NUM_INPUT_TYPES",
+    "another meaning": r"CUDA_R_8F_UE4M3|cudaDevAttrReserved94|\w+(GpuOverlap|GPU_OVERLAP)|CU_JIT_NUM_INPUT_TYPES",
     "hipRTC's linker returns another type of status": r"cuLink\w+|CUlinkState\w*",
     "ours is in ROCm 5 too, and not deprecated there": r"cudaHostAlloc|cuMemHostAlloc",
     "CUDA's name is a tag, so ours can follow `struct` or `enum` too": (

@@ -159,7 +159,8 @@ class Matcher:
         """One spelling for all the types that a caller can pass for each other."""
         name = spelling.rstrip("*")
         same = self.irregular.same_types
-        plain = same.get(name) or same.get(resolved := self.rocm.resolve(name), resolved)
+        resolved = self.rocm.resolve(name)
+        plain = same.get(name) or same.get(resolved, resolved)
         if plain in self.rocm.handles:
             plain = f"{self.rocm.resolve(self.rocm.handles[plain])}*"
         if spelling == name and plain == "size_t":

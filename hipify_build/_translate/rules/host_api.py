@@ -17,7 +17,8 @@ _OVERLOADED = b"""
     cuGraphInstantiate cuGraphNodeGetDependencies cuGraphNodeGetDependentNodes cuGraphRemoveDependencies cuMemAdvise
     cuMemPrefetchAsync cuOccupancyMaxPotentialBlockSize cuOccupancyMaxPotentialBlockSizeWithFlags
     cuStreamGetCaptureInfo cuStreamUpdateCaptureDependencies cudaGraphExecUpdateResultInfo cudaMemLocationTypeHost
-    CUctxCreateParams
+    CUctxCreateParams cudaSharedCarveout cudaSharedmemCarveoutDefault cudaSharedmemCarveoutMaxL1
+    cudaSharedmemCarveoutMaxShared
 """.split()
 _HOST_MATH = b"rsqrt rcbrt sinpi cospi sincospi erfcx erfinv erfcinv normcdf normcdfinv".split()
 _STATUS_PREFIXES = (

@@ -13,7 +13,7 @@ _ALIGNED = [
     for suffix in (b"_16a", b"_32a")
 ]
 _NAMES_A_VECTOR = rb"\b(?:u?(?:char|short|int|long|longlong)|float|double)[1-4]\b|\bcu(?:Float|Double|fft\w*)?Complex\b"
-_SYMBOL = rb"\s*(?:[-+*/%^&|]=?|<<=|>>=|[=!]=|~)\s*(?=\()"
+_OPERATOR = rb"\s*([-+*/%^&|]=?|<<=|>>=|[=!]=|~)\s*(\([^()]*\))[\s\\]*([{;])"
 _BRACED_DECLARATOR = (
     rb"(?:\s+\w+\s*(?P<bounds>(?:\[[^\]]*\])*)\s*=?)?\s*\{(?P<values>[^{}()<>#;=]+)\}(?P<comma>,(?=\s+\w+[ =\[{]))?"
 )
@@ -23,18 +23,18 @@ _NUMBER = rb"\s*[-+]?\.?\d[\w.+-]*\s*"
 
 
 def _own_operator(source: Source, start: int, end: int) -> None:
-    symbol = re.compile(_SYMBOL).match(source.code, end, end + 64)
-    closing = symbol and source.closing(symbol.end())
-    if not symbol or not closing or not source.followed_by(closing + 1, (b"{", b";")):
+    found = re.compile(_OPERATOR).match(source.code, end, end + 500)
+    if not found:
         return
-    parameters = source.code[symbol.end() : min(closing, end + 400)]
+    symbol, parameters, ending = found.groups()
     specifiers = re.split(rb"[;{}]", source.before(start))[-1]
+    if not specifiers.strip() or specifiers.endswith((b".", b"->", b"::", b"return", b"=", b"(")):
+        return
     # A typedef may hide a vector type. The mark changes the symbol's name, which for an inline function is harmless.
-    may_be_vector = b"__device__" in specifiers and b"inline" in specifiers and source.followed_by(closing + 1, b"{")
-    is_free_assignment = b"," in parameters and re.search(rb"[^=!]=", symbol[0])
-    is_declaration = specifiers.strip() and not specifiers.endswith((b".", b"->", b"::", b"return", b"=", b"("))
-    if is_declaration and (re.search(_NAMES_A_VECTOR, parameters) or (may_be_vector and is_free_assignment)):
-        source.replace(closing + 1, closing + 1, b" HIPIFY_OWN_OPERATOR")
+    is_inline = b"__device__" in specifiers and b"inline" in specifiers and ending == b"{"
+    is_free_assignment = b"," in parameters and symbol.endswith(b"=") and symbol not in (b"==", b"!=")
+    if re.search(_NAMES_A_VECTOR, parameters) or (is_inline and is_free_assignment):
+        source.replace(found.end(2), found.end(2), b" HIPIFY_OWN_OPERATOR")
         source.need("own_operator.h")
 
 

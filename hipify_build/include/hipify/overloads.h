@@ -7,6 +7,13 @@
 #define HIPIFY_HIP_AT_LEAST(major, minor) (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= (major) * 100 + (minor))
 #define cudaMemLocationTypeHost ((hipMemLocationType)2)
 
+// Percentages for cudaFuncAttributePreferredSharedMemoryCarveout.
+enum cudaSharedCarveout {
+  cudaSharedmemCarveoutDefault = -1,
+  cudaSharedmemCarveoutMaxL1 = 0,
+  cudaSharedmemCarveoutMaxShared = 100
+};
+
 typedef struct cudaGraphExecUpdateResultInfo_st {
   hipGraphExecUpdateResult result;
   hipGraphNode_t errorNode;

@@ -3,6 +3,7 @@
 #include <curand_kernel.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
+#include <nvrtc.h>
 
 __global__ void draw(float* out) {
   curandState state;
@@ -35,6 +36,8 @@ void others(cufftHandle plan, cufftComplex* c, cusolverDnHandle_t solver, float*
   cusolverDnSpotrf(solver, CUBLAS_FILL_MODE_LOWER, 1, f, 1, f, 1, info);
   cusparseSpSM_solve(sparse, n, n, f, a, b, b, CUDA_R_32F, CUSPARSE_SPSM_ALG_DEFAULT, analysis);
 }
+
+nvrtcResult build(nvrtcProgram program, const char* const* options) { return nvrtcCompileProgram(program, 1, options); }
 
 const char* describe(cublasStatus_t status) {
   switch (status) {

@@ -25,7 +25,8 @@ void CUDART_CB finished(void*) {}
 
 void kernels_by_name(void** arguments, cudaFuncAttributes* attributes) {
   (void)cudaFuncSetAttribute(scan<float, 8>, cudaFuncAttributeMaxDynamicSharedMemorySize, 1024);
-  (void)cudaFuncSetAttribute((const void*)scan<float, 8>, cudaFuncAttributeMaxDynamicSharedMemorySize, 1024);
+  (void)cudaFuncSetAttribute((const void*)scan<float, 8>, cudaFuncAttributePreferredSharedMemoryCarveout,
+                             cudaSharedmemCarveoutMaxShared);
   (void)cudaFuncGetAttributes(attributes, scan<float, 8>);
   (void)cudaFuncSetCacheConfig(scan<float, 8>, cudaFuncCachePreferShared);
   (void)cudaLaunchKernel(scan<float, 8>, 1, 8, arguments);
