@@ -17,6 +17,8 @@ _OPERATOR = rb"\s*([-+*/%^&|]=?|<<=|>>=|[=!]=|~)\s*(\([^()]*\))[\s\\]*([{;])"
 _BRACED_DECLARATOR = (
     rb"(?:\s+\w+\s*(?P<bounds>(?:\[[^\]]*\])*)\s*=?)?\s*\{(?P<values>[^{}()<>#;=]+)\}(?P<comma>,(?=\s+\w+[ =\[{]))?"
 )
+_DESIGNATED = rb"(?:\s+\w+\s*=?|\))?\s*\{(\s*\.x\b[^{};]*)\}"
+_DESIGNATOR = rb"(?<=[{,])\s*\.([xyzw])\s*="
 _COORDINATES = rb"\s+\w+\s*[=(]\s*(threadIdx|blockIdx|blockDim|gridDim)\s*[;,)]"
 _ZERO = rb"\s*0[.0]*[fFuUlL]*"
 _NUMBER = rb"\s*[-+]?\.?\d[\w.+-]*\s*"
@@ -44,12 +46,22 @@ def _vector_type(source: Source, start: int, end: int) -> None:
         if not source.followed_by(end, (b"{", b";", b":")):
             source.replace(start - len(b"struct "), start, b"")  # HIP's names are aliases, which take no keyword
     elif code.find(b"{", end, end + 80) >= 0 and not source.before(start).endswith(b"->"):
+        _drop_designators(source, end)
         position, pattern = end, re.compile(_BRACED_DECLARATOR)
         while declarator := pattern.match(code, position, position + 400):
             _complete_initializer(source, declarator, width=int(code[end - 1 : end]))
             if not declarator["comma"]:
                 break
             position = declarator.end()
+
+
+def _drop_designators(source: Source, end: int) -> None:
+    """A class takes no `.x =`. Where every member is named in order, the values alone mean the same."""
+    if braces := re.compile(_DESIGNATED).match(source.code, end, end + 600):
+        designators = list(re.compile(_DESIGNATOR).finditer(source.code, braces.start(1), braces.end()))
+        if b"".join(found[1] for found in designators) == b"xyzw"[: int(source.code[end - 1 : end])]:
+            for found in designators:
+                source.replace(*found.span(), b"")
 
 
 def _complete_initializer(source: Source, declarator: re.Match[bytes], width: int) -> None:
