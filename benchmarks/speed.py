@@ -1,6 +1,7 @@
 """Time hipify-build and its peers on any source tree, as whole processes, in one run."""
 
 import argparse
+import compileall
 import os
 import platform
 import shutil
@@ -14,6 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+import hipify_build
 from hipify_build._suffixes import SOURCES
 
 _FILES_A_CALL = 500
@@ -44,11 +46,12 @@ def measure(case: Case, scratch: Path) -> Timing:
     os.sync()
     start, cpu, peak = time.perf_counter(), 0.0, 0
     for command in case.commands:
-        process = subprocess.Popen(command, cwd=scratch, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        with (scratch / "log").open("w") as log:
+            process = subprocess.Popen(command, cwd=scratch, stdout=subprocess.DEVNULL, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
-            sys.exit(f"{case.name} failed with status {process.returncode}")
+            sys.exit(f"{case.name} failed with status {process.returncode}:\n{(scratch / 'log').read_text()[-1000:]}")
         cpu, peak = cpu + usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss)
     return Timing(time.perf_counter() - start, cpu, peak / 1024)
 
@@ -61,7 +64,8 @@ def stage(trees: list[Path], target: Path) -> list[Path]:
             if path.suffix in SOURCES and path.is_file():
                 files.append(Path(tree.resolve().name, path.relative_to(tree)))
                 (target / files[-1]).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, target / files[-1])
+                # hipify-torch stops at the first file that is not UTF-8.
+                (target / files[-1]).write_bytes(path.read_bytes().decode(errors="replace").encode())
     return files
 
 
@@ -86,6 +90,7 @@ def cases(scratch: Path, files: list[Path], arguments: argparse.Namespace) -> It
     yield Case("cp -r", clear, [["cp", "-r", str(source), str(out)]], repeats)
     if arguments.hipify_torch:
         shutil.copytree(arguments.hipify_torch, scratch / "hipify")
+        compileall.compile_dir(scratch / "hipify", quiet=1, force=True)
         yield Case("hipify-torch", copy, [[sys.executable, "-c", _RUN_TORCH, str(out), *SOURCES]], repeats)
     if arguments.hipify_perl:
         paths = [str(out / file) for file in files]
@@ -112,6 +117,7 @@ def main() -> None:
         files = stage(arguments.trees, scratch / "source")
         if not files:
             sys.exit("there are no sources in those folders")
+        compileall.compile_dir(Path(hipify_build.__file__).parent, quiet=1)  # as pip does when it installs
         size = sum((scratch / "source" / file).stat().st_size for file in files)
         print(f"{len(files):,} files, {size / 1e6:.1f} MB; {os.cpu_count()} cores; Python {platform.python_version()}")
         print(f"{'median of runs':<32}{'wall s':>9}{'CPU s':>9}{'peak MB':>9}")

@@ -36,6 +36,7 @@ class Adoption:
         self._target = request.targets[name]
         self._set = next(each for each in build.settings.sets if each.name == sets.listed_set(name))
         self._flags = FlagMapper()
+        self._links_device_code = graph.links_device_code(request, self._target)
         self._by_input = {entry.input: entry for entry in plan.entries.values()} | plan.entries
 
     def commands(self) -> Iterator[str]:
@@ -133,6 +134,8 @@ class Adoption:
         if language == "HIP" and options:
             # A file's options know no SHELL:, and are not de-duplicated either.
             options = map_items(self._options(f"$<{_CUDA_ONLY}:{options}>"), _without_shell)
+        if language and self._links_device_code != (language == "HIP"):
+            options = f"{options};-fno-lto".lstrip(";")  # the other compiler links it; a file's options come last
         yield "COMPILE_OPTIONS", options
         yield "COMPILE_DEFINITIONS", for_hip(file["COMPILE_DEFINITIONS"])
         yield "INCLUDE_DIRECTORIES", for_hip(map_items(file["INCLUDE_DIRECTORIES"], self._with_mirrors))
@@ -173,7 +176,9 @@ class Adoption:
         values["STANDARD"] = values["STANDARD"] or "17"  # nvcc's default
         values["COMPILER_LAUNCHER"] = target["HIP_COMPILER_LAUNCHER"] or values["COMPILER_LAUNCHER"]
         properties = [item for key, value in values.items() if value for item in (f"HIP_{key}", value)]
-        properties += ["LINKER_LANGUAGE", "HIP"] if target["LINKER_LANGUAGE"] == "CUDA" else []
+        if target["LINKER_LANGUAGE"] in ("", "CUDA"):
+            # As on CUDA, the host compiler links where it can: clang cannot read what GCC's -flto makes.
+            properties += ["LINKER_LANGUAGE", "HIP" if self._links_device_code else "CXX"]
         properties += [
             "HIP_ARCHITECTURES",
             target["HIP_ARCHITECTURES"] or self._request.run["targets"],

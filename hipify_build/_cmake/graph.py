@@ -12,14 +12,14 @@ def own_targets(request: Request) -> list[Record]:
     return [each for name, each in request.targets.items() if name == each["NAME"] and not each.is_on("IMPORTED")]
 
 
-def used_by(request: Request, target: Record) -> list[Record]:
-    """The targets whose usage requirements reach this one, nearest first."""
+def used_by(request: Request, target: Record, to_link: bool = False) -> list[Record]:
+    """The targets whose usage requirements reach this one, nearest first; or all that its linker sees."""
     found = {each["NAME"]: each for each in _linked(request, target, "LINK_LIBRARIES")}
     if target["TYPE"] == "INTERFACE_LIBRARY":
         found |= {each["NAME"]: each for each in _linked(request, target, "INTERFACE_LINK_LIBRARIES")}
     pending = [*found.values()]
     for library in pending:
-        for each in _linked(request, library, "INTERFACE_LINK_LIBRARIES"):
+        for each in _linked(request, library, "INTERFACE_LINK_LIBRARIES", to_link):
             if each["NAME"] not in found:
                 found[each["NAME"]] = each
                 pending.append(each)
@@ -50,11 +50,22 @@ def has_cuda_sources(request: Request, target: Record) -> bool:
     return bool(re.search(r"\.cu($|[;>,])", target["SOURCES"]) or next(marked, None))
 
 
+def links_device_code(request: Request, target: Record) -> bool:
+    """Whether it, or a library that it links however privately, uses separable compilation."""
+    for each in (target, *used_by(request, target, to_link=True)):
+        flags = " ".join(value for key, value in each.items() if "FLAGS" in key or key.endswith("COMPILE_OPTIONS"))
+        if each.is_on("CUDA_SEPARABLE_COMPILATION") or re.search(
+            r"(rdc|device-code)[=; ]true|-dc\b|-device-c\b", flags
+        ):
+            return True
+    return False
+
+
 def uses_cuda(request: Request, target: Record) -> bool:
     return has_cuda_sources(request, target) or bool(re.search(r"\b(CUDA|hipify)::", target["LINK_LIBRARIES"]))
 
 
-def _linked(request: Request, target: Record, key: str) -> Iterator[Record]:
+def _linked(request: Request, target: Record, key: str, to_link: bool = False) -> Iterator[Record]:
     for item in target.listed(key):
-        if not item.startswith("$<LINK_ONLY:"):
+        if to_link or not item.startswith("$<LINK_ONLY:"):
             yield from (request.targets[name] for name in _NAME.findall(item) if name in request.targets)

@@ -5,6 +5,7 @@ from collections import deque
 
 from hipify_build._errors import HipifyError
 from hipify_build._paths import absolute
+from hipify_build._suffixes import unit_language
 from hipify_build._tree.names import BUILD_FOLDER_MARK, MANIFEST, STAGING
 
 # A folder that holds one of these was made by a tool: an earlier tree, a CMake build, a virtual environment.
@@ -44,7 +45,8 @@ class Walker:
                 if os.path.isdir(target):
                     if not (real + os.sep).startswith(target.rstrip(os.sep) + os.sep):
                         pending.append((path, target))
-                elif not self._is_output(target):
+                # A broken link to a header fails where it is included; one to a unit must not go unnoticed.
+                elif not self._is_output(target) and (os.path.exists(target) or unit_language(path)):
                     files.append(path)
         return files
 

@@ -1,9 +1,8 @@
 """One pass over a file's identifiers: the user's renames, then the rules, then the vocabulary."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import groupby
 
 from hipify_build._translate import vocabulary
 from hipify_build._translate.options import Options
@@ -13,7 +12,7 @@ from hipify_build._words import word_renamer
 
 _WORD_BYTES = bytes(range(0x80, 0x100)) + b"$_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
-_PREFIX_LENGTH = 3
+_SPLIT_AT_ONCE = 2**18  # bytes; it bounds the memory that a huge file takes
 # `cuda` here is a namespace of the toolkit or of PyTorch, which the project cannot rename.
 _FOREIGN_OWNERS = (b"thrust::", b"system::", b"at::", b"c10::", b"torch::")
 
@@ -26,7 +25,7 @@ def user_edits(source: Source) -> list[Edit]:
     if not chosen:
         return []
     edits = []
-    for start, word in _words(source, _finder(source.options)):
+    for start, word in _words(source, _first_words(source.options).__contains__):
         fitting = (name for name in _qualified_names(source.options) if _stands_at(source, start, name))
         if (name := next(fitting, word)) in chosen:
             edits.append((start, start + len(name), chosen[name]))
@@ -41,7 +40,7 @@ def _stands_at(source: Source, start: int, name: bytes) -> bool:
 def apply_vocabulary(source: Source) -> None:
     renames, unsupported, rules = vocabulary.renames(), vocabulary.unsupported(), rules_by_name()
     chosen = _chosen_names(source.options)
-    for start, word in _words(source, _vocabulary_finder()):
+    for start, word in _words(source, _known_names().__contains__):
         if word in rules and word not in chosen:
             for rule in rules[word]:
                 rule(source, start, start + len(word))
@@ -60,8 +59,8 @@ def word_edits(source: Source) -> list[Edit]:
     rename, needles = word_renamer(table), re.compile("|".join(map(re.escape, table)).encode())
     return [
         (start, start + len(word), rename(word.decode("latin-1")).encode("latin-1"))
-        for start, word in _words(source, re.compile(rb" ([^ ]+)"))
-        if needles.search(word) and _is_projects_own(source, start, word)
+        for start, word in _words(source, needles.search)
+        if _is_projects_own(source, start, word)
     ]
 
 
@@ -72,8 +71,7 @@ def _is_projects_own(source: Source, start: int, word: bytes) -> bool:
         toolkit = rb"::(std\b|atomic|barrier|pipeline|memory_order|thread_scope|memcpy_async|make_pipeline)"
         foreign = rest.startswith(b"::std::") or (uses_libcudacxx and re.match(toolkit, rest))
         return not foreign and not source.before(start).endswith(_FOREIGN_OWNERS)
-    tables = (vocabulary.renames(), vocabulary.unsupported(), rules_by_name())
-    return not word.startswith(b"__") and not any(word in table for table in tables)
+    return not word.startswith(b"__") and word not in _known_names()
 
 
 def _report_unsupported(source: Source, start: int, word: bytes) -> None:
@@ -82,15 +80,24 @@ def _report_unsupported(source: Source, start: int, word: bytes) -> None:
         source.report("unsupported-api", start, f"{word.decode()} has no HIP equivalent; {remedy}")
 
 
-def _words(source: Source, finder: re.Pattern[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Each identifier that `finder` picks, outside `#include` lines, with its offset."""
-    spaced = bytearray(b" ")
-    spaced += source.code.translate(_SPACED)
+def _words(source: Source, is_wanted: Callable[[bytes], object]) -> Iterator[tuple[int, bytes]]:
+    """Each wanted identifier outside `#include` lines, with its offset.
+
+    Splitting, and then finding the few words that matter, is four times as fast as any regex that picks them.
+    """
+    buffer = bytearray(b" %b " % source.code.translate(_SPACED))
     for include in source.directives.includes:
-        spaced[include.start + 1 : include.end + 1] = b" " * (include.end - include.start)
+        buffer[include.start + 1 : include.end + 1] = b" " * (include.end - include.start)
     if b"\\" in source.code:
-        _join_spliced_words(source.code, spaced)
-    return ((found.start(), found[1]) for found in finder.finditer(bytes(spaced)))
+        _join_spliced_words(source.code, buffer)
+    spaced, start = bytes(buffer), 0
+    while start < len(spaced) - 1:
+        end = spaced.find(b" ", min(start + _SPLIT_AT_ONCE, len(spaced) - 1))
+        for word in filter(is_wanted, spaced[start:end].split()):
+            start = spaced.find(b" %b " % word, start)
+            yield start, word
+            start += 1
+        start = end
 
 
 def _join_spliced_words(code: bytes, spaced: bytearray) -> None:
@@ -116,25 +123,15 @@ def _chosen_names(options: Options) -> dict[bytes, bytes]:
 
 
 @cache
-def _vocabulary_finder() -> re.Pattern[bytes]:
-    return _prefix_pattern([*vocabulary.renames(), *vocabulary.unsupported(), *rules_by_name()])
+def _known_names() -> frozenset[bytes]:
+    return vocabulary.unsupported().union(vocabulary.renames(), rules_by_name())
 
 
 @cache
-def _finder(options: Options) -> re.Pattern[bytes]:
-    return _prefix_pattern(name.partition(b":")[0] for name in _chosen_names(options))
+def _first_words(options: Options) -> frozenset[bytes]:
+    return frozenset(name.partition(b":")[0] for name in _chosen_names(options))
 
 
 @cache
 def _qualified_names(options: Options) -> list[bytes]:
     return sorted((name for name in _chosen_names(options) if b"::" in name), key=len, reverse=True)
-
-
-def _prefix_pattern(names: Iterable[bytes]) -> re.Pattern[bytes]:
-    """Match only words that start as one of `names` does: looking up every word costs four times as much."""
-    prefixes = sorted({name[:_PREFIX_LENGTH] for name in names})
-    branches = [
-        re.escape(first) + b"(?:" + b"|".join(re.escape(prefix[1:]) for prefix in group) + b")"
-        for first, group in groupby(prefixes, key=lambda prefix: prefix[:1])
-    ]
-    return re.compile(b" ((?:" + b"|".join(branches) + b")[^ ]*)")

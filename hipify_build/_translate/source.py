@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
+from io import BytesIO
 from itertools import accumulate
 
 from hipify_build._findings import Finding
@@ -16,7 +17,9 @@ _BRACKET = re.compile(rb"[(){}\[\]]")
 _BRACKET_OR_COMMA = re.compile(rb"[({\[,]")
 _LINE_END = re.compile(rb"\r?\n")
 _WORD_AT_END = re.compile(rb"\w+\Z")
+_CLOSERS = {b"(": b")", b"{": b"}", b"[": b"]"}
 _LOOK_BEHIND = 128
+_NEARBY = 2000
 
 
 class Source:
@@ -81,6 +84,12 @@ class Source:
 
     def closing(self, offset: int) -> int | None:
         """The offset of the bracket that closes the one at `offset`."""
+        opener, depth = self.code[offset : offset + 1], 0
+        worth_trying = opener in _CLOSERS and "_closing_brackets" not in vars(self)
+        for bracket in _BRACKET.finditer(self.code, offset, offset + _NEARBY) if worth_trying else ():
+            depth += (bracket[0] == opener) - (bracket[0] == _CLOSERS[opener])
+            if not depth:
+                return bracket.start()
         return self._closing_brackets.get(offset)
 
     def arguments(self, offset: int) -> list[tuple[int, int]] | None:
@@ -106,7 +115,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n"))]
+        return [*accumulate(map(len, BytesIO(self.data + b" ")), initial=0)]
 
     @cached_property
     def _closing_brackets(self) -> dict[int, int]:

@@ -13,8 +13,10 @@ target_compile_definitions(options INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:FROM_INT
 add_library(lib STATIC src/cuda/a.cu $<$<BOOL:ON>:src/cuda/device.cu> $<$<BOOL:OFF>:src/off.cu> src/host.cpp
                        src/marked.cpp src/extra.hip)
 hipify_target(lib)
-target_include_directories(lib PUBLIC $<BUILD_INTERFACE:${CMAKE_SOURCE_DIR}/include> PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_compile_options(lib PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math --expt-relaxed-constexpr -Xcompiler -fPIC>)
+target_include_directories(lib PUBLIC $<BUILD_INTERFACE:${CMAKE_SOURCE_DIR}/include>
+                               PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_options(lib PRIVATE
+  $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math --expt-relaxed-constexpr -Xcompiler -fPIC>)
 target_link_libraries(lib PUBLIC CUDA::cudart PRIVATE options)
 set_target_properties(lib PROPERTIES CUDA_STANDARD 20 CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
 target_compile_features(lib PRIVATE cuda_std_17)
@@ -29,6 +31,7 @@ CHECKS = """
 #endif
 __device__ int elsewhere();
 """
+API = "#include <acme/cuda/q.h>\n"
 FILES = {
     "CMakeLists.txt": HEADING + LISTS,
     "include/acme/cuda/q.h": "#pragma once\n#include <cuda_runtime_api.h>\nvoid a(int*);\nint host(cudaStream_t);",
@@ -37,8 +40,8 @@ FILES = {
     "src/off.cu": "#error not chosen",
     "src/extra.hip": "",
     "src/marked.cpp": kernel("marked"),
-    "src/host.cpp": "#include <acme/cuda/q.h>\n#ifdef FROM_INTERFACE\n#error\n#endif\nint host(cudaStream_t) { return 0; }",
-    "app/main.cpp": "#include <acme/cuda/q.h>\nint main(int n, char**) { if (n > 1) a(0); return host(cudaStream_t()); }",
+    "src/host.cpp": API + "#ifdef FROM_INTERFACE\n#error\n#endif\nint host(cudaStream_t) { return 0; }",
+    "app/main.cpp": API + "int main(int n, char**) { if (n > 1) a(0); return host(cudaStream_t()); }",
 }
 
 
@@ -70,6 +73,8 @@ def test_all_adopts_old_and_new_styles_whenever_they_are_defined(project):
         list(APPEND CUDA_NVCC_FLAGS -arch=sm_35 --compiler-options -DOLD)
         cuda_add_executable(old old.cu nvidia.cu)
         target_link_libraries(old ${CUDA_LIBRARIES})
+        add_executable(optimised main.cpp kernel.cu)
+        set_property(TARGET optimised PROPERTY INTERPROCEDURAL_OPTIMIZATION ON)
         add_subdirectory(sub)
     """
     sub = """
@@ -85,9 +90,10 @@ def test_all_adopts_old_and_new_styles_whenever_they_are_defined(project):
     )
     project.write({"sub/CMakeLists.txt": sub, "sub/pch.h": "#include <cuda_runtime_api.h>", "sub/plain.cpp": ""})
     project.write({"sub/version.in": "typedef cudaStream_t Stream;", "sub/new.cpp": '#include "version.h"\nStream s;'})
+    project.write({"main.cpp": "void k(int*);\nint main(int n, char**) { if (n > 1) k(0); }", "kernel.cu": kernel("k")})
     build = Build(project)
     build.configure()
-    assert build.compiled() == ["new.cpp", "old.cu", "plain.cpp"]
+    assert build.compiled() == ["kernel.cu", "main.cpp", "new.cpp", "old.cu", "plain.cpp"]
     assert "amdgpu" not in build.commands()["plain.cpp"]
 
 

@@ -15,7 +15,8 @@ API = "#pragma once\n#include <cuda_runtime_api.h>\nvoid a(int*);\ncudaError_t s
 FILES = {
     "CMakeLists.txt": HEADING + "hipify_add_library(kernels STATIC)\nadd_subdirectory(app)\n",
     "app/CMakeLists.txt": "add_executable(app main.cpp)\ntarget_link_libraries(app kernels)\n",
-    "app/main.cpp": '#include "cuda/cuda_api.h"\nint main(int n, char**) { if (n > 1) a(0); return status() != cudaSuccess; }',
+    "app/main.cpp": '#include "cuda/cuda_api.h"\n'
+    "int main(int n, char**) { if (n > 1) a(0); return status() != cudaSuccess; }",
     "hipify-build.toml": SETTINGS,
     "list.txt": "nvidia.cpp\n",
     "src/cuda/cuda_api.h": API,
@@ -80,7 +81,8 @@ def test_generated_sources_and_shared_headers(project, generator):
         hipify_add_executable(writer DIRS writer)
         add_custom_command(OUTPUT made.cpp COMMAND writer > made.cpp DEPENDS writer)
         foreach(name one two)
-          hipify_add_library(${name} SHARED DIRS ${name} SOURCES ${CMAKE_BINARY_DIR}/made.cpp INCLUDE_DIRS inc EXCLUDE "x/*")
+          hipify_add_library(${name} SHARED DIRS ${name} SOURCES ${CMAKE_BINARY_DIR}/made.cpp
+                             INCLUDE_DIRS inc EXCLUDE "x/*")
         endforeach()
     """
     writer = '#include <cstdio>\nint main() { puts("#include <shared.h>\\nint made() { return cudaFree(0) + 1; }"); }'

@@ -91,6 +91,13 @@ def test_symlink_loops_end_and_a_linked_folder_is_read_once(project):
     assert [*plan(project, "src")] == ["src/far/b.cu", "src/real/a.cu"]
 
 
+def test_a_broken_link_is_an_error_only_for_a_unit(project):
+    os.symlink("nowhere", project.write(empty("src/a.cu")).root / "src/Make.inc")
+    assert [*plan(project, "src")] == ["src/a.cu"]
+    os.symlink("nowhere", project.root / "src/b.cu")
+    assert "cannot read src/b.cu" in project.cli("src", expect=1).err
+
+
 def test_generated_folders_are_never_read_back(project):
     project.write(empty("a.cu", "old/CMakeCache.txt", "old/id.cu", ".git/x.h", "env/pyvenv.cfg", "env/y.h"))
     project.cli(".", "-o", "first")

@@ -171,7 +171,9 @@ def test_a_kill_at_any_point_is_recovered_from(project, call, count):
     kill = f"""
 real, calls = os.{call}, []
 def fatal(*arguments):
-    calls.append(real(*(each[:9] if isinstance(each, bytes) and len(calls) == {count - 1} else each for each in arguments)))
+    if real.__name__ == "write" and len(calls) == {count - 1}:
+        arguments = arguments[0], arguments[1][:9]
+    calls.append(real(*arguments))
     return calls[-1] if len(calls) < {count} else os.kill(os.getpid(), 9)
 os.{call} = fatal"""
     assert in_process(project, kill, "src").returncode == -signal.SIGKILL

@@ -1,0 +1,72 @@
+"""Follow the docs' examples on a miniature project."""
+
+import os
+import re
+import sys
+
+import pytest
+
+from support.cmake import kernel
+from support.toolchains import REPO, run
+from tools import reference
+
+FILES = {
+    "hipify-build.toml": '[sources.kernels]\ndirs = ["src/cuda"]\n',
+    "src/cuda/a.cu": '#include "cuda_status.h"\n' + kernel("a"),
+    "src/cuda/cuda_status.h": "#include <cuda_runtime_api.h>\nconst int CudaStatus = cudaSuccess;",
+}
+MAIN = "void a(int*);\nint main(int n, char**) { if (n > 1) a(0); }"
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (REPO / "docs" / page).read_text(), re.DOTALL)[1]
+
+
+@pytest.fixture
+def shell(project, system_rocm):
+    project.write({**FILES, "../bin/hipify-build": f'#!/bin/sh\nexec "{sys.executable}" -m hipify_build "$@"\n'})
+    (project.root / "../bin/hipify-build").chmod(0o755)
+    environment = os.environ | {"PYTHONPATH": str(REPO), "PATH": f"{project.root.parent}/bin:{os.environ['PATH']}"}
+    return lambda text: run("sh", "-ec", text, cwd=project.root, env=environment).stdout
+
+
+def test_the_cmake_page(project, shell):
+    project.write({"CMakeLists.txt": example("cmake.md", "cmake"), "bench/main.cpp": MAIN})
+    shell(example("cmake.md", "sh") + "build/bench")
+    assert b"gfx90a" in (project.root / "build/bench").read_bytes()
+
+
+def test_the_onnx_runtime_page(project, shell):
+    page = "migrate-from-onnxruntime.md"
+    project.write({"CMakeLists.txt": example(page, "cmake"), "hipify-build.toml": example(page, "toml")})
+    project.write({"src/cuda/tensorrt/t.cc": "#include <NvInfer.h>"})
+    assert "No findings" in shell(example(page, "sh"))
+    assert "RocmStatus = hipSuccess" in project.output("src/rocm/rocm_status.h")
+    assert b"gfx90a" in (project.root / "build/libprovider.a").read_bytes()
+
+
+def test_the_makefile(project, shell):
+    project.write({"Makefile": example("other-builds.md", "make"), "src/cuda/main.cu": MAIN})
+    assert shell("make && ./app").count(" -c ") == 2
+    project.write({"src/cuda/cuda_status.h": ""})
+    assert shell("make").count(" -c ") == 1
+
+
+def test_the_setuptools_example(project, shell):
+    module = """#include <Python.h>
+        static PyModuleDef module = {PyModuleDef_HEAD_INIT, "app", "built for ROCm"};
+        PyMODINIT_FUNC PyInit_app() { return PyModule_Create(&module); }"""
+    project.write({"setup.py": example("other-builds.md", "python"), "src/cuda/module.cpp": module})
+    shell(f"'{sys.executable}' -m pip install --no-build-isolation --no-deps --target site .")
+    assert shell(f"cd site && '{sys.executable}' -c 'import app; print(app.__doc__)'") == "built for ROCm\n"
+
+
+def test_the_reference_pages_match_the_code():
+    stale = [path.name for path, text in reference.pages().items() if path.read_text() != text]
+    assert not stale, "run python -m tools.reference"
+
+
+def test_every_link_in_the_docs_leads_to_a_page():
+    for page in (REPO / "README.md", *(REPO / "docs").glob("*.md")):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", re.sub(r"(?s)```.*?```", "", page.read_text())):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
