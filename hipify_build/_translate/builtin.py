@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from hipify_build._findings import silenced_by
 from hipify_build._text import encode
-from hipify_build._translate import identifiers, launches, literals, pytorch, vocabulary
+from hipify_build._translate import identifiers, literals, pytorch, syntax, vocabulary
 from hipify_build._translate.directives import Include
 from hipify_build._translate.identifiers import Edit
 from hipify_build._translate.options import Options
@@ -33,7 +33,7 @@ def translate(path: str, data: bytes, options: Options, respell: Respell, mode: 
             source.edits += pytorch.edits(source, foreign)
         identifiers.apply_vocabulary(source)
         literals.check(source)
-        launches.check(source)
+        syntax.check(source)
         first_cuda = _first_live_cuda(source)
         if mode == "external":
             from hipify_build._translate.external import revise_findings

@@ -1,4 +1,4 @@
-"""Kernel launches, which no identifier announces: split chevrons, and launches from the GPU."""
+"""Syntax that no identifier announces: kernel launches, and calls of member templates."""
 
 import re
 
@@ -10,6 +10,8 @@ _OPENING = re.compile(rb"<<[ \t]*<")
 _CLOSING = rb">[ \t]*>[ \t]*>(?=\s*\()|;"
 _LANDMARK = rb"__global__|__device__|\n\}|<<<"
 _DEVICE_CODE = re.compile(rb"__(?:global|device)__")
+_MEMBER_TEMPLATE_CALL = re.compile(rb">::(\w+<[\w:, *]{1,200}>)\s*\(")
+_SCOPE_IN_EXPRESSION = rb"(?:[;{}=(,+]|\breturn|\belse)\s*[\w:]+<[\w:, *]+\Z"
 _LONGEST_LAUNCH = 1000
 
 
@@ -19,9 +21,17 @@ def check(source: Source) -> None:
         _join_chevrons(source, opening)
     if openings:
         _report_launches_from_device(source)
+    for call in _MEMBER_TEMPLATE_CALL.finditer(source.code):
+        _name_as_template(source, call)
     # nvcc -x cu compiles a file of any suffix as CUDA.
     if is_host_unit(source.path) and (openings or source.edits or _DEVICE_CODE.search(source.code)):
         source.need("compiler.h")
+
+
+def _name_as_template(source: Source, call: re.Match[bytes]) -> None:
+    """nvcc takes `A<T>::f<N>(x)` for a call where clang wants `template`, which is harmless in any expression."""
+    if not is_host_unit(source.path) and re.search(_SCOPE_IN_EXPRESSION, source.before(call.start())):
+        source.replace(call.start(1), call.start(1), b"template ")
 
 
 def _join_chevrons(source: Source, opening: re.Match[bytes]) -> None:
