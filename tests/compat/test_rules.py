@@ -10,6 +10,7 @@ def body(project, text, name="k.cu", settings=""):
 REWRITTEN = [
     ("k << <g, b >> > (x);", "k <<< g, b >>>  (x);"),
     ("k<<<g, f<a<b>>(c) >> >(x);", "k<<<g, f<a<b>>(c) >>> (x);"),
+    ("{ Cast<A, B>::run<N>(p); }", "{ Cast<A, B>::template run<N>(p); }"),
     ("extern __shared__ float s[64];", "__shared__ float s[64];"),
     ("__shared__ __device__ int n;", "__shared__ int n;"),
     ("#pragma unroll 4\nx = 1;", "\nx = 1;"),
@@ -32,6 +33,7 @@ UNTOUCHED = [
     "#define SHARED extern __shared__ float\nSHARED s[];",
     "#pragma unroll\n// why\nfor (;;) {}\n#pragma unroll\nLOOP(i) {}\n#pragma unroll\n#if A\n#endif\nint unroll\n= 2;",
     "float3 some = {.x = 1, .z = 2};",
+    "template <> void Cast<int>::run<4>(int* p); bool b = Traits<T>::size < n > (m);",
     "struct float3 { float x, y, z; };",
     "float4 copy{other}, all = {1, 2, 3, 4}, calls = {f(a, b)}; float4 one[] = {0};",
     "auto f() -> float2 { return a, b; }\nfloat2 g() { a, b; }",

@@ -2,7 +2,7 @@
 #ifndef HIPIFY_OVERLOADS_H
 #define HIPIFY_OVERLOADS_H
 
-#include <hip/hip_runtime_api.h>
+#include <hip/hip_runtime.h>
 
 #define HIPIFY_HIP_AT_LEAST(major, minor) (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= (major) * 100 + (minor))
 #define cudaMemLocationTypeHost ((hipMemLocationType)2)

@@ -8,7 +8,14 @@ static_assert(alignof(Padded) == 16, "");
 template <class T>
 __global__ void __launch_bounds__(128) fill(T* out, T value) { out[threadIdx.x] = value; }
 
-__inline_hint__ __device__ int twice(int x) { return 2 * x; }
+template <class T>
+struct Scale {
+  template <int N>
+  static __device__ T by(T x) { return N * x; }
+};
+
+template <class T>
+__inline_hint__ __device__ T twice(T x) { return Scale<T>::by<2>(x); }
 
 __global__ void __maxnreg__(32) tile(const __grid_constant__ Padded in, struct float4* out, int n) {
   extern __shared__ float sized[64];
