@@ -37,7 +37,11 @@ def findings(found: Sequence[Finding], *, verbose: bool, colour: bool, root: str
 
 
 def finding(found: Finding, colour: bool = False, root: str = "") -> str:
-    place = f"{os.path.join(root, found.file)}:{found.line}:{found.column}" if found.file else "<command line>"
+    place = (
+        f"{os.path.normpath(os.path.join(root, found.file))}:{found.line}:{found.column}"
+        if found.file
+        else "<command line>"
+    )
     severity = f"\x1b[{_COLOURS[found.severity]}m{found.severity}\x1b[0m" if colour else found.severity
     return f"{printable(place)}: {severity}: {printable(found.message)} [{found.code}]"
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from hipify_build._findings import silenced_by
 from hipify_build._text import encode
 from hipify_build._translate import identifiers, literals, pytorch, syntax, vocabulary
-from hipify_build._translate.directives import Include
+from hipify_build._translate.directives import TESTS_HIP, Include
 from hipify_build._translate.identifiers import Edit
 from hipify_build._translate.options import Options
 from hipify_build._translate.results import Mention, Mode, Translation
@@ -15,8 +15,6 @@ from hipify_build._translate.source import Source
 
 # The new spelling, with its quotes, of an include that names a project file; None for any other.
 Respell = Callable[[str, bool], str | None]
-
-_TESTS_HIP = re.compile(rb"__HIP(?:CC|_PLATFORM_\w+)?__\b")
 
 
 def translate(path: str, data: bytes, options: Options, respell: Respell, mode: Mode, device: bool) -> Translation:
@@ -39,7 +37,7 @@ def translate(path: str, data: bytes, options: Options, respell: Respell, mode: 
             from hipify_build._translate.external import revise_findings
 
             revise_findings(source)
-        if mode == "reached" and first_cuda is None and _TESTS_HIP.search(source.code):
+        if mode == "reached" and first_cuda is None and TESTS_HIP.search(source.code):
             mode, source.findings = "copy", []
         else:
             edits = chosen + moved + (source.edits if mode != "external" else []) + identifiers.word_edits(source)

@@ -2,18 +2,22 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hipify_build._suffixes import is_host_unit
 from hipify_build._translate.expressions import Macros, evaluate, integer
 from hipify_build._translate.options import Options
 
-_DIRECTIVE = re.compile(rb"#(?:[ \t]|\\\r?\n)*(\w*)(?:[ \t]|\\\r?\n)*([^\n]*(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*)*)")
+_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)[ \t]*(?:\\\r?\n[ \t]*)*([^\n]*(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*)*)")
 _HEADER_NAME = re.compile(rb'<[^>\n]+>|"[^"\n]+"')
 _NAME = re.compile(rb"\w*")
+_LINE_FEED = ord("\n")
 _OPENERS = (b"if", b"ifdef", b"ifndef")
 _TESTS = (*_OPENERS, b"elif", b"elifdef", b"elifndef")
+_CONDITIONALS = frozenset((*_TESTS, b"else", b"endif"))
+_NOT_TRANSLATED: Macros = dict.fromkeys((b"__CUDACC__", b"__NVCC__", b"__CUDA_ARCH__"))
+TESTS_HIP = re.compile(rb"__HIP(?:CC|_DEVICE_COMPILE|_PLATFORM_\w+)?__")
 
 CUDA_VERSION_MACROS = (
     *(b"%b_VERSION" % name for name in b"CUDA CUDART CUBLAS CUDNN CUFFT CURAND CUSOLVER CUSPARSE".split()),
@@ -35,6 +39,9 @@ class Directive(NamedTuple):
     operand: int  # the offset of what follows the name
 
 
+Chain = list[Directive]  # an #if, its #elif and #else lines, and its #endif
+
+
 class Include(NamedTuple):
     """The span covers the name with its quotes or angle brackets."""
 
@@ -48,9 +55,10 @@ class Directives:
     def __init__(self, path: str, data: bytes, code: bytes, options: Options) -> None:
         self._path, self._data, self._code, self._options = path, data, code, options
         self.all = [
-            Directive(found.start(), found.end(), found[1], found.start(2))
+            Directive(start, found.end(), found[1], found.start(2))
             for found in _DIRECTIVE.finditer(code)
-            if not code[code.rfind(b"\n", 0, found.start()) + 1 : found.start()].strip()
+            if code[(start := found.start()) - 1] == _LINE_FEED
+            or not code[code.rfind(b"\n", 0, start) + 1 : start].strip()
         ]
 
     def at(self, offset: int) -> Directive | None:
@@ -64,12 +72,25 @@ class Directives:
         """False only where both the host pass and the device pass skip `offset`."""
         return any(bisect_right(edges, offset) % 2 == 0 for edges in self._skipped_edges)
 
+    def chain_at(self, offset: int) -> Chain:
+        """The chain of the conditional line at `offset`; empty anywhere else."""
+        line = self.at(offset)
+        return self._chains.get(line.start, []) if line else []
+
+    def serves_hip(self, offset: int) -> bool:
+        """A chain that tests HIP's macros too has already said what ROCm gets, and CUDA's stay undefined in it."""
+        return bool(self._hip_chains and (chain := self.chain_at(offset)) and chain[0].start in self._hip_chains)
+
     def outcome(self, test: Directive, macros: Macros | None = None) -> bool | None:
         """Whether an `#if`, `#ifdef` or `#elif` holds on ROCm, in the host pass unless given `macros`."""
         operand = self._code[test.operand : test.end]
-        if test.name.endswith(b"def"):
-            operand = (b"!defined " if test.name.endswith(b"ndef") else b"defined ") + operand
-        return evaluate(operand, self.known_macros if macros is None else macros)
+        macros = self.known_macros if macros is None else macros
+        if self.serves_hip(test.start):
+            macros = {**macros, **_NOT_TRANSLATED}
+        if not test.name.endswith(b"def"):
+            return evaluate(operand, macros)
+        name = operand.strip()
+        return (macros[name] is None) == test.name.endswith(b"ndef") if name in macros else None
 
     @cached_property
     def conditions(self) -> list[tuple[int, int]]:
@@ -91,15 +112,27 @@ class Directives:
 
     @cached_property
     def known_macros(self) -> Macros:
-        known = dict(_ON_ROCM)
-        known |= dict.fromkeys((b"__HIPCC__", b"__HIP__"), None if is_host_unit(self._path) else 1)
-        for definition in self._options.defines:
-            name, _, value = definition.encode().partition(b"=")
-            try:
-                known[name] = integer(value or b"1")
-            except ValueError:
-                known.pop(name, None)
+        known = _predefined(is_host_unit(self._path), self._options.defines)
+        if self.defined_here.isdisjoint(known):
+            return known
         return {name: value for name, value in known.items() if name not in self.defined_here}
+
+    @cached_property
+    def _chains(self) -> dict[int, Chain]:
+        chains: dict[int, Chain] = {}
+        opened: list[Chain] = []
+        for line in self.all:
+            if line.name in _OPENERS:
+                opened.append([])
+            if opened and line.name in _CONDITIONALS:
+                opened[-1].append(line)
+                chains[line.start] = opened.pop() if line.name == b"endif" else opened[-1]
+        return chains
+
+    @cached_property
+    def _hip_chains(self) -> set[int]:
+        tests = TESTS_HIP.finditer(self._code)
+        return {chain[0].start for test in tests if (chain := self.chain_at(test.start()))}
 
     @cached_property
     def _skipped_edges(self) -> list[list[int]]:
@@ -116,7 +149,7 @@ class Directives:
         for line in self.all:
             if line.name in _OPENERS:
                 decided.append(False)
-            elif not decided or line.name not in (*_TESTS, b"else", b"endif"):
+            elif not decided or line.name not in _CONDITIONALS:
                 continue
             if skipping_at == len(decided):
                 edges.append(line.start)
@@ -130,3 +163,15 @@ class Directives:
                     skipping_at = len(decided)
                 decided[-1] |= bool(taken)
         return edges
+
+
+@cache
+def _predefined(is_host: bool, defines: tuple[str, ...]) -> Macros:
+    known = {**_ON_ROCM, **dict.fromkeys((b"__HIPCC__", b"__HIP__"), None if is_host else 1)}
+    for definition in defines:
+        name, _, value = definition.encode().partition(b"=")
+        try:
+            known[name] = integer(value or b"1")
+        except ValueError:
+            known.pop(name, None)
+    return known

@@ -12,6 +12,7 @@ from hipify_build._words import word_renamer
 
 _WORD_BYTES = bytes(range(0x80, 0x100)) + b"$_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_ENDS_A_DECLARATOR = rb"(?:\}|\btypedef [^;{]*|(?:\A|[\n;])\s*(?:extern\s+)?\w+\s*\*)\Z"
 _SPLIT_AT_ONCE = 2**18  # bytes; it bounds the memory that a huge file takes
 # `cuda` here is a namespace of the toolkit or of PyTorch, which the project cannot rename.
 _FOREIGN_OWNERS = (b"thrust::", b"system::", b"at::", b"c10::", b"torch::")
@@ -40,6 +41,7 @@ def _stands_at(source: Source, start: int, name: bytes) -> bool:
 def apply_vocabulary(source: Source) -> None:
     renames, unsupported, rules = vocabulary.renames(), vocabulary.unsupported(), rules_by_name()
     chosen = _chosen_names(source.options)
+    lacking: dict[bytes, list[int]] = {}
     for start, word in _words(source, _known_names().__contains__):
         if word in rules and word not in chosen:
             for rule in rules[word]:
@@ -47,7 +49,9 @@ def apply_vocabulary(source: Source) -> None:
         if word in renames:
             source.replace(start, _end(source, start, word), renames[word])
         elif word in unsupported and word not in rules and word not in chosen:
-            _report_unsupported(source, start, word)
+            lacking.setdefault(word, []).append(start)
+    for word, uses in lacking.items():
+        _report_unsupported(source, word, uses)
 
 
 def word_edits(source: Source) -> list[Edit]:
@@ -74,10 +78,23 @@ def _is_projects_own(source: Source, start: int, word: bytes) -> bool:
     return not word.startswith(b"__") and word not in _known_names()
 
 
-def _report_unsupported(source: Source, start: int, word: bytes) -> None:
-    if word not in source.directives.defined_here and not source.is_member(start):
-        remedy = "guard it with #ifndef USE_ROCM, map it with `rename`, or exclude the file"
-        source.report("unsupported-api", start, f"{word.decode()} has no HIP equivalent; {remedy}")
+def _report_unsupported(source: Source, word: bytes, uses: list[int]) -> None:
+    if word in source.directives.defined_here or any(_is_declared_at(source, start, word) for start in uses):
+        return
+    remedy = "guard it with #ifndef USE_ROCM, map it with `rename`, or exclude the file"
+    for start in uses:
+        if not source.is_member(start):
+            source.report("unsupported-api", start, f"{word.decode()} has no HIP equivalent; {remedy}")
+
+
+def _is_declared_at(source: Source, start: int, word: bytes) -> bool:
+    """An enumerator, a type or a function pointer of the file's own, as loaders of the driver have."""
+    end, before = start + len(word), source.before(start)
+    if source.followed_by(end, b"="):
+        return not source.followed_by(end, b"==")
+    if source.followed_by(end, b"{"):
+        return source.word_before(start) in (b"enum", b"struct", b"union")
+    return source.followed_by(end, b";") and bool(re.search(_ENDS_A_DECLARATOR, before))
 
 
 def _words(source: Source, is_wanted: Callable[[bytes], object]) -> Iterator[tuple[int, bytes]]:

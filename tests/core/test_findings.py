@@ -16,6 +16,8 @@ def codes(project, text, *arguments):
     ("code", "planted", "look_alike"),
     [
         ("unsupported-api", UNSUPPORTED, f"cudaHelper(); cudaFree(0); // {UNSUPPORTED}"),
+        ("unsupported-api", "x == CU_CTX_FLAGS_MASK;", "typedef enum { CU_TARGET_COMPUTE_52 = 52 } CUctx_flags;"),
+        ("unsupported-api", "cuSurfObjectDestroy(s);", "extern Loaded *cuSurfObjectCreate; cuSurfObjectCreate(s);"),
         ("unsupported-header", "#include <cupti.h>", "#include <cuda_helpers.h>"),
         ("inline-ptx", PTX, 'asm volatile("" ::: "memory");'),
         ("cuda-arch", "#if __CUDA_ARCH__ >= 900\nx\n#endif", "#ifdef __CUDA_ARCH__\n#endif"),
@@ -64,6 +66,8 @@ def test_a_version_test_says_which_branch_results(project, test, result):
         ("#if A\n#elif defined(USE_ROCM) || B(1, (2))\n#elif C", False),
         ("#if 0\n#if 1\n#else\n#endif", False),
         ("#if (1 + 2) * 2 != 6 /* a\n b */", False),
+        ("#if defined(__CUDACC__) && !defined(__HIPCC_RTC__) && !defined(__HIP_DEVICE_COMPILE__)", False),
+        ("#ifdef __CUDACC__", True),
         ("#if 0\n#else", True),
         ("#if 0\n#endif\n#if A", True),
         ("#if !defined(USE_ROCM) || OTHER", True),

@@ -3,14 +3,12 @@
 import re
 from itertools import pairwise
 
-from hipify_build._translate.directives import Directive
+from hipify_build._translate.directives import Chain
 from hipify_build._translate.source import Rule, Source
 
-Chain = list[Directive]  # an #if, its #elif and #else lines, and its #endif
 Span = tuple[int, int]
 
 _NEWER = (750, 800, 860, 890, 900, 1000, 1030, 1100, 1200, 1210)
-_TESTS_HIP = rb"__HIP(?:CC|_DEVICE_COMPILE|_PLATFORM_\w+)?__"
 _GIVES_UP = rb"(?:return|(?:assert|printf|__trap|__builtin_trap|__builtin_unreachable)\s*\([^;]{0,200}\))\s*;"
 # Launch overlap hints are no loss: without them a kernel simply starts after the one before has finished.
 _DOES_NOTHING = (
@@ -28,51 +26,9 @@ _TEXTURE_FUNCTIONS = [
 ]
 
 
-def _chains(source: Source) -> dict[int, Chain]:
-    """The chain of each conditional line, by that line's offset."""
-    chains: dict[int, Chain] = {}
-    opened: list[Chain] = []
-    for line in source.directives.all:
-        if line.name.startswith(b"if"):
-            opened.append([])
-        if opened and line.name.startswith((b"if", b"el", b"endif")):
-            opened[-1].append(line)
-            chains[line.start] = opened.pop() if line.name == b"endif" else opened[-1]
-    return chains
-
-
-class _Conditions:
-    """What has been worked out about one file's #if chains."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._chains = _chains(source)
-        self._serves_hip: dict[int, bool] = {}
-        self.examined: set[int] = set()
-
-    @staticmethod
-    def of(source: Source) -> "_Conditions":
-        known = source.memo.get("conditions")
-        if not isinstance(known, _Conditions):
-            known = source.memo["conditions"] = _Conditions(source)
-        return known
-
-    def chain_at(self, offset: int) -> Chain:
-        line = self._source.directives.at(offset)
-        return self._chains.get(line.start, []) if line else []
-
-    def serves_hip(self, chain: Chain) -> bool:
-        """A chain that tests HIP's macros too has already said what ROCm gets."""
-        if chain and chain[0].start not in self._serves_hip:
-            tests = b" ".join(self._source.code[line.start : line.end] for line in chain)
-            self._serves_hip[chain[0].start] = bool(re.search(_TESTS_HIP, tests))
-        return bool(chain) and self._serves_hip[chain[0].start]
-
-
 def _compiler_macro(name: bytes) -> Rule:
     def rule(source: Source, start: int, end: int) -> None:
-        conditions = _Conditions.of(source)
-        if not conditions.serves_hip(conditions.chain_at(start)):
+        if not source.directives.serves_hip(start):
             source.replace(start, end, name)
             source.need("compiler.h")
 
@@ -80,15 +36,14 @@ def _compiler_macro(name: bytes) -> Rule:
 
 
 def _cuda_arch(source: Source, start: int, end: int) -> None:
-    conditions = _Conditions.of(source)
-    chain = conditions.chain_at(start)
-    if conditions.serves_hip(chain):
+    if source.directives.serves_hip(start):
         return
     source.replace(start, end, b"HIPIFY_CUDA_ARCH")
     source.define("HIPIFY_PRESENTED_ARCH", str(source.options.cuda_arch))
     source.need("arch.h")
-    if chain and chain[-1].name == b"endif" and chain[0].start not in conditions.examined:
-        conditions.examined.add(chain[0].start)
+    chain = source.directives.chain_at(start)
+    if chain and chain[-1].name == b"endif" and (examined := f"chain at {chain[0].start}") not in source.memo:
+        source.memo[examined] = True
         _report_lost_code(source, start, chain)
 
 
