@@ -9,6 +9,7 @@ from hipify_build._errors import SettingsError, nearest
 from hipify_build._toolchain.choice import Wish, checked_backend, from_environment
 
 ConfigSettings = dict[str, list[str] | str]
+_OLDEST_CMAKE = "3.25"
 _OURS = {"gpu-backend": "HIPIFY_BACKEND", "gpu-targets": "HIPIFY_GPU_TARGETS"}
 
 
@@ -19,7 +20,7 @@ def forwarded(given: ConfigSettings | None) -> ConfigSettings:
         for key in settings:
             if key.startswith("gpu"):
                 raise SettingsError(f"-C {key} is not a setting; {nearest(key, _OURS)}")
-        oldest_cmake = "3.25" if checked_backend(backend) == "cuda" else "3.28"
+        checked_backend(backend)
     except SettingsError as error:
         raise SystemExit(f"hipify-build: error: {error}") from None
     # Defined even when empty, since a reused build folder would keep the last build's values.
@@ -27,7 +28,7 @@ def forwarded(given: ConfigSettings | None) -> ConfigSettings:
         settings[f"cmake.define._HIPIFY_PIP_{name}"] = wish.value.replace(";", ",")
         settings[f"cmake.define._HIPIFY_PIP_{name}_ORIGIN"] = wish.origin
     wanted = settings.pop("cmake.version", None) or settings.pop("skbuild.cmake.version", None) or _projects_cmake()
-    settings["cmake.version"] = f"{wanted},>={oldest_cmake}".lstrip(",")
+    settings["cmake.version"] = f"{wanted},>={_OLDEST_CMAKE}".lstrip(",")
     return settings
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import sys
 
 from hipify_build._errors import HipifyError, SettingsError
 
@@ -52,12 +53,19 @@ def read_text(path: str, shown: str) -> str:
         text = data.decode()
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return decode(text.encode()).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode(data: bytes) -> str:
+    """As file names are decoded, so that a name in a file equals the one on disk in any locale."""
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def encode(text: str) -> bytes:
-    """The inverse of how file names are decoded, so that any name survives."""
-    return text.encode("utf-8", "surrogateescape")
+    try:
+        return text.encode(sys.getfilesystemencoding(), "surrogateescape")
+    except UnicodeEncodeError:  # from an escape in TOML or JSON
+        return text.encode(errors="surrogateescape")
 
 
 def _wide_encoding(data: bytes) -> str | None:

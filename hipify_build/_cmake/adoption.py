@@ -30,6 +30,12 @@ def checked(path: str) -> str:
     return path
 
 
+def added_units(target: str, paths: list[str], gpu_language: str) -> Iterator[str]:
+    for language in ("HIP", "CXX", "C"):
+        if units := [path for path in paths if unit_language(path) == language]:
+            yield command("_hipify_add_units", target, language.replace("HIP", gpu_language), units)
+
+
 class Adoption:
     def __init__(self, request: Request, build: Build, plan: Plan, resolver: Resolver, name: str) -> None:
         self._request, self._build, self._plan, self._resolver, self._name = request, build, plan, resolver, name
@@ -117,8 +123,7 @@ class Adoption:
         globbed = [
             each for each in self._members(sets.globbed_set(self._name)) if is_added and unit_language(each.input)
         ]
-        if globbed:
-            yield self._appended("SOURCES", [self._output(entry) or "" for entry in globbed])
+        yield from added_units(self._name, [self._output(entry) or "" for entry in globbed], "HIP")
         for entry in dict.fromkeys(globbed + self._members(self._set.name)):
             original = absolute(self._build.settings.root, entry.source)
             file = self._request.files.get((self._name, original), Record())

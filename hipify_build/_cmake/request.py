@@ -6,7 +6,7 @@ Both ends ship together, and each configure writes the file anew, so the format 
 from typing import NamedTuple
 
 from hipify_build._cmake.syntax import split_list
-from hipify_build._text import read_bytes
+from hipify_build._text import decode, read_bytes
 
 
 class Record(dict[str, str]):
@@ -30,7 +30,7 @@ class Request(NamedTuple):
 def read_request(path: str) -> Request:
     records: dict[str, list[Record]] = {"run": [], "call": [], "target": [], "file": []}
     record = Record()
-    for line in read_bytes(path, path).decode("utf-8", "surrogateescape").replace("\r\n", "\n").split("\n"):
+    for line in decode(read_bytes(path, path)).replace("\r\n", "\n").split("\n"):
         if line.startswith("["):
             records[line[1:-1]].append(record := Record())
         elif line:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 
 from hipify_build._cmake import graph, sets
-from hipify_build._cmake.adoption import Adoption, checked
+from hipify_build._cmake.adoption import Adoption, added_units, checked
 from hipify_build._cmake.request import Request
 from hipify_build._cmake.sets import Build
 from hipify_build._cmake.syntax import can_carry, command
@@ -30,7 +30,8 @@ def for_cuda(build: Build, plan: Plan) -> Iterator[str]:
             folders = [
                 f"$<BUILD_INTERFACE:{checked(absolute(settings.root, each))}>" for each in source_set.include_dirs
             ]
-            yield command("_hipify_use_originals", source_set.name, "SOURCES", sources, "INCLUDE_DIRS", folders)
+            yield from added_units(source_set.name, sources, "CUDA")
+            yield command("target_include_directories", source_set.name, "PUBLIC", folders)
     yield from watching(settings, plan)
 
 

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from hipify_build._suffixes import is_host_unit
+from hipify_build._text import decode
 from hipify_build._translate.expressions import Macros, evaluate, integer
 from hipify_build._translate.options import Options
 
@@ -99,11 +100,7 @@ class Directives:
     @cached_property
     def includes(self) -> list[Include]:
         names = [_HEADER_NAME.match(self._data, line.operand) for line in self.all if line.name == b"include"]
-        return [
-            Include(name[0][1:-1].decode("utf-8", "surrogateescape"), name[0].startswith(b"<"), *name.span())
-            for name in names
-            if name
-        ]
+        return [Include(decode(name[0][1:-1]), name[0].startswith(b"<"), *name.span()) for name in names if name]
 
     @cached_property
     def defined_here(self) -> frozenset[bytes]:

@@ -9,12 +9,13 @@ from hipify_build._settings.model import Settings, SourceSet
 from hipify_build._suffixes import unit_language
 from hipify_build._text import encode, read_bytes
 
-_PRELUDE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "cmake", "private", "StandAlone.cmake")
+_PRIVATE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "cmake", "private")
+_PRELUDE = ("OldCMake.cmake", "StandAlone.cmake")
 
 
 def text(settings: Settings, plan: Plan, resolver: Resolver) -> bytes:
     targets = "".join(_target(source_set, plan, resolver) for source_set in settings.sets)
-    return read_bytes(_PRELUDE, "StandAlone.cmake") + encode(targets)
+    return b"".join(read_bytes(os.path.join(_PRIVATE, name), name) for name in _PRELUDE) + encode(targets)
 
 
 def _target(source_set: SourceSet, plan: Plan, resolver: Resolver) -> str:
@@ -25,11 +26,11 @@ def _target(source_set: SourceSet, plan: Plan, resolver: Resolver) -> str:
         # The tree is still of use to other build systems, so it is CMake that refuses.
         return f'\nmessage(FATAL_ERROR "{escaped(refusal(awkward[0]))}")\n'
     keywords = {
-        "HIP": [unit for unit in units if unit_language(unit) == "HIP"],
-        "HOST": [unit for unit in units if unit_language(unit) != "HIP"],
+        **{language: [unit for unit in units if unit_language(unit) == language] for language in ("HIP", "CXX", "C")},
         "INCLUDE_DIRS": [folder or "." for folder in folders],
     }
-    lines = [f"_hipify_tree_target({source_set.name}"]
+    lines = ["enable_language(C)"] * any(unit_language(unit) == "C" for unit in units)
+    lines += [f"_hipify_tree_target({source_set.name}"]
     for keyword, paths in keywords.items():
         lines += [f"  {keyword}", *(f'    "${{CMAKE_CURRENT_LIST_DIR}}/{escaped(path)}"' for path in paths)]
     return "\n" + "\n".join(lines) + "\n)\n"

@@ -135,6 +135,15 @@ def test_the_emitted_file_needs_neither_python_nor_the_sources(project, tmp_path
     assert rocm.arch.encode() in (build.folder / "app").read_bytes()
 
 
+def test_the_distributions_own_cmake_is_enough_and_no_source_is_passed_over(project, monkeypatch):
+    monkeypatch.setenv("PATH", "/usr/bin", prepend=os.pathsep)
+    build = Build(project.write({**FILES, "src/cuda/LOUD.CC": "", "src/cuda/old.c": ""}), generator="Unix Makefiles")
+    assert "old.c; add C to project()" in build.refusal()
+    project.write({"CMakeLists.txt": FILES["CMakeLists.txt"].replace("CXX", "C CXX")})
+    build.configure()
+    assert build.compiled() == ["LOUD.CC", "a.cu", "b.cpp", "main.cpp", "old.c"]
+
+
 def test_a_path_that_cmake_cannot_carry_is_refused(project):
     project.write({**FILES, "src/cuda/a;b.cu": ""})
     assert "CMake cannot carry the path" in Build(project, "cuda").refusal()

@@ -74,6 +74,9 @@ def test_the_locale_does_not_matter(project):
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONPATH": str(REPO)}
     assert "launch-bounds" in run(sys.executable, "-m", "hipify_build", "src", cwd=project.root, env=environment).stdout
     assert "// Größe" in project.output("src/größe.cu")
+    project.write({"list.txt": "größe.cu"})
+    command = (sys.executable, "-m", "hipify_build", "src", "--exclude-from", "list.txt")
+    assert "1 excluded" in run(*command, cwd=project.root, env=environment).stdout
 
 
 def test_a_file_over_the_limit_is_refused(project):

@@ -178,14 +178,18 @@ endfunction()
 
 # The remaining functions are called by answers.
 
-function(_hipify_use_originals target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;INCLUDE_DIRS")
-  set_property(TARGET ${target} APPEND PROPERTY SOURCES ${arg_SOURCES})
-  target_include_directories(${target} PUBLIC ${arg_INCLUDE_DIRS})
-  list(FILTER arg_SOURCES INCLUDE REGEX "\\.C[Uu]$")
-  if(arg_SOURCES)
-    set_source_files_properties(${arg_SOURCES} TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CUDA)
+# CMake passes silently over a source whose suffix it does not know, or whose language is not enabled.
+function(_hipify_add_units target language)
+  get_property(enabled GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(NOT language IN_LIST enabled)
+    message(FATAL_ERROR "hipify-build: ${target} has the ${language} source ${ARGV2}; add ${language} to project().")
   endif()
+  set_property(TARGET ${target} APPEND PROPERTY SOURCES ${ARGN})
+  foreach(unit IN LISTS ARGN)
+    if(NOT unit MATCHES "\\.(c|cc|cpp|cxx|cu)$")
+      set_property(SOURCE "${unit}" TARGET_DIRECTORY ${target} PROPERTY LANGUAGE ${language})
+    endif()
+  endforeach()
 endfunction()
 
 function(_hipify_use_tree target root)

@@ -1,4 +1,5 @@
 # Choose the backend, and define the hipify:: library targets for it.
+include("${CMAKE_CURRENT_LIST_DIR}/OldCMake.cmake")
 
 function(_hipify_choose_toolchain)
   foreach(name BACKEND GPU_TARGETS)
@@ -35,10 +36,7 @@ macro(_hipify_enable_language)
     enable_language(CUDA)
     set(HIPIFY_GPU_TARGETS "${CMAKE_CUDA_ARCHITECTURES}")
   else()
-    if(CMAKE_VERSION VERSION_LESS 3.28 AND NOT EXISTS "${_hipify_root}/lib/cmake/hip-lang")
-      message(FATAL_ERROR "hipify-build: this ROCm's layout needs CMake 3.28 or later, not ${CMAKE_VERSION}. "
-                          "Get one with: pip install cmake")
-    endif()
+    _hipify_help_old_cmake("${_hipify_root}")
     set(CMAKE_HIP_PLATFORM amd)
     set(CMAKE_HIP_ARCHITECTURES "${HIPIFY_GPU_TARGETS}")
     if(NOT CMAKE_HIP_COMPILER AND NOT DEFINED ENV{HIPCXX})

@@ -1,0 +1,15 @@
+# Before 3.28, CMake looks for HIP's package only in <root>/lib/cmake, so show it a root where that leads to Debian's.
+function(_hipify_help_old_cmake root)
+  file(GLOB package "${root}/lib/*/cmake/hip-lang" "${root}/lib64/cmake/hip-lang")
+  if(CMAKE_VERSION VERSION_LESS 3.28 AND package)
+    list(GET package 0 package)
+    cmake_path(GET package PARENT_PATH packages)
+    set(stand_in "${CMAKE_BINARY_DIR}/hipify/rocm")
+    file(CONFIGURE OUTPUT "${stand_in}/lib/cmake/hip-lang/hip-lang-config.cmake" CONTENT
+      "list(APPEND CMAKE_PREFIX_PATH [[${packages}]])
+       list(APPEND CMAKE_HIP_IMPLICIT_INCLUDE_DIRECTORIES /usr/include)
+       include([[${package}/hip-lang-config.cmake]])")
+    file(CREATE_LINK "${root}/include" "${stand_in}/include" SYMBOLIC)
+    set(CMAKE_HIP_COMPILER_ROCM_ROOT "${stand_in}" PARENT_SCOPE)
+  endif()
+endfunction()
