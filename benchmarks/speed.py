@@ -56,6 +56,16 @@ def measure(case: Case, scratch: Path) -> Timing:
     return Timing(time.perf_counter() - start, cpu, peak / 1024)
 
 
+def in_turns(cases: list[Case], scratch: Path) -> dict[str, list[Timing]]:
+    """The cases take turns, so that a slow spell of the machine falls on all of them."""
+    timings: dict[str, list[Timing]] = {case.name: [] for case in cases}
+    for turn in range(max(case.repeats for case in cases)):
+        for case in cases:
+            if turn < case.repeats:
+                timings[case.name].append(measure(case, scratch))
+    return timings
+
+
 def stage(trees: list[Path], target: Path) -> list[Path]:
     """Copy just the sources, so that every tool is given the same files. Returns them relative to `target`."""
     files = []
@@ -121,10 +131,9 @@ def main() -> None:
         size = sum((scratch / "source" / file).stat().st_size for file in files)
         print(f"{len(files):,} files, {size / 1e6:.1f} MB; {os.cpu_count()} cores; Python {platform.python_version()}")
         print(f"{'median of runs':<32}{'wall s':>9}{'CPU s':>9}{'peak MB':>9}")
-        for case in cases(scratch, files, arguments):
-            timings = [measure(case, scratch) for _ in range(case.repeats)]
+        for name, timings in in_turns([*cases(scratch, files, arguments)], scratch).items():
             wall, cpu, megabytes = (statistics.median(column) for column in zip(*timings, strict=True))
-            print(f"{case.name:<32}{wall:>9.3f}{cpu:>9.3f}{megabytes:>9.0f}", flush=True)
+            print(f"{name:<32}{wall:>9.3f}{cpu:>9.3f}{megabytes:>9.0f}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,3 @@
-import sys
+from hipify_build._cli import program
 
-from hipify_build._cli import main
-
-sys.exit(main())
+program()

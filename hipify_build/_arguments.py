@@ -13,6 +13,8 @@ def parser() -> argparse.ArgumentParser:
         description="Translate a project's CUDA sources to HIP, in a generated tree.",
         epilog="Exit status: 0 done; 1 an error, or with --strict a warning; 2 bad usage or settings.",
         allow_abbrev=False,
+        # Asking the terminal for its width would import shutil and its compressors on every run.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, max_help_position=32, width=110),
     )
     add = result.add_argument_group("what to translate").add_argument
     add("dirs", nargs="*", metavar="DIR", help="source folders; without any, the settings file names them")

@@ -1,12 +1,13 @@
 """The command line: it prints, and sets the exit status."""
 
+import gc
 import io
 import os
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from hipify_build._arguments import parser
 from hipify_build._errors import HipifyError, SettingsError, nearest
@@ -14,6 +15,14 @@ from hipify_build._errors import HipifyError, SettingsError, nearest
 if TYPE_CHECKING:
     from hipify_build._pipeline import Outcome
     from hipify_build._settings.model import Settings
+
+
+def program() -> NoReturn:
+    """`main`, as a process of its own."""
+    gc.disable()  # a run makes next to no cycles, and looking for them takes a tenth of its time
+    status = main()
+    gc.freeze()  # or the interpreter would look once more as it exits
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,7 +5,9 @@ import posixpath
 
 
 def join(folder: str, name: str) -> str:
-    path = posixpath.normpath(f"{folder}/{name}" if folder else name or ".")
+    path = f"{folder}/{name}" if folder else name
+    if "./" in path or "//" in path or path.endswith(("/", ".")):
+        path = posixpath.normpath(path)
     return "" if path == "." else path
 
 
@@ -29,8 +31,7 @@ def relative(path: str, folder: str) -> str:
         return path
     if path.startswith(f"{folder}/"):
         return path[len(folder) + 1 :]
-    depth = "/_" * path.count("../")
-    return posixpath.relpath(f"{depth}/{path}", f"{depth}/{folder}")
+    return f"../{relative(path, parent(folder))}"
 
 
 def from_root(root: str, path: str) -> str:

@@ -46,31 +46,30 @@ class Survey:
     def _process(self, entries: list[Entry], audited: bool, progress: Progress | None = None) -> None:
         results = run_all(self._worker, entries, self._settings, self._jobs)
         for count, (entry, done) in enumerate(zip(entries, results, strict=True), 1):
-            mentions, findings, first_cuda_line = done.details(entry.input)
             self.records[entry.output or ""] = done.record
             if done.staged:
                 self.staged[entry.output or ""] = done.staged
-            if first_cuda_line:
+            if done.first_cuda_line:
                 self.use_cuda.add(entry.source)
             if done.diff:
                 self.diffs.append(done.diff)
-            self._follow(entry, mentions, audited)
+            for name, output in done.forwarders:
+                self.forwarders.setdefault(name, set()).add(output)
+            self._follow(entry, map(Mention._make, done.to_follow), audited)
             if audited:
-                self.findings += findings
-                self.foreign_headers.update(each.name for each in mentions if each.live and not each.spelling)
-                self.findings += include_audit.outside_source_set(self._settings, entry, first_cuda_line)
+                self.findings += [Finding(code, entry.input, *rest) for code, *rest in done.findings]
+                self.foreign_headers.update(done.foreign_headers)
+                self.findings += include_audit.outside_source_set(self._settings, entry, done.first_cuda_line)
             if progress:
                 progress(count, len(entries))
 
     def _follow(self, entry: Entry, mentions: Iterable[Mention], audited: bool) -> None:
         for mention in mentions:
-            if not mention.spelling or not (resolution := self._resolver.resolve(entry, mention.name, mention.angled)):
+            if not (resolution := self._resolver.resolve(entry, mention.name, mention.angled)):
                 continue
             target, live = resolution.target, audited and mention.live
             if target.output is None and live and not mention.silenced:
                 self.findings.append(include_audit.includes_excluded(entry, mention, target))
-            if target.output and resolution.forwarder:
-                self.forwarders.setdefault(resolution.forwarder, set()).add(target.output)
             self._reach(target, live)
             for other in resolution.also:
                 self._reach(other, live=False)

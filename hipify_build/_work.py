@@ -5,10 +5,9 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hipify_build._engines import environment_fingerprint, load_engine
-from hipify_build._findings import Finding
 from hipify_build._paths import absolute, is_within
 from hipify_build._plan.includes import Resolver
 from hipify_build._plan.model import Entry
@@ -18,21 +17,25 @@ from hipify_build._translate.results import Mention, Mode, Translation
 from hipify_build._tree.names import BANNER_START, banner
 from hipify_build._tree.output import Tree
 
+Row = Sequence[Any]
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _PACKAGE = os.path.dirname(__file__)
 
 
 class Done(NamedTuple):
+    """What one file gave, in plain types, since it may come from another process."""
+
     record: bytes  # what the manifest keeps: JSON of [recipe, output's digest, mentions, findings, first CUDA line]
+    findings: list[Row]  # each a Finding, less its file
+    first_cuda_line: int
+    foreign_headers: list[str]  # what it includes that is not the project's
+    forwarders: list[tuple[str, str]]  # the forwarding headers that it needs, with their targets
+    to_follow: list[Row]  # the Mentions of files that are excluded, or in no source set
     staged: str | None = None
     diff: bytes = b""
 
-    def details(self, file: str) -> tuple[list[Mention], list[Finding], int]:
-        _, _, mentions, findings, first_cuda_line = json.loads(self.record)
-        return (
-            [Mention._make(mention) for mention in mentions],
-            [Finding(code, file, *rest) for code, *rest in findings],
-            first_cuda_line,
-        )
+    def mentions(self) -> list[Mention]:
+        return [Mention._make(mention) for mention in json.loads(self.record)[2]]
 
 
 class Worker:
@@ -51,6 +54,12 @@ class Worker:
         """Whether the file is sure to need translating."""
         record = self._tree.records.get(entry.output or "") if self._tree else None
         return not record or not record.startswith(b'["%b' % self._recipe.encode())
+
+    def prepare(self) -> None:
+        """Load the rules and tables now, so that forked processes share them."""
+        from hipify_build._translate.builtin import translate
+
+        translate("", b"#include <x>", self._settings.options, lambda *_: None, "full", device=False)
 
     def run(self, entries: Sequence[Entry]) -> list[Done]:
         done: dict[Entry, Done] = {}
@@ -90,10 +99,28 @@ class Worker:
         record = self._tree.records.get(entry.output, b"")
         if not record.startswith(b'["%b"' % recipe.encode()):
             return None
-        _, output_digest, mentions, _, _ = json.loads(record)
+        _, output_digest, mentions, findings, first_cuda_line = json.loads(record.decode())
         if any(self._respell(entry, name, angled) != spelling for name, angled, spelling, *_ in mentions):
             return None
-        return Done(record) if _digest(self._tree.read(entry.output) or b"") == output_digest else None
+        if _digest(self._tree.read(entry.output) or b"") != output_digest:
+            return None
+        return Done(record, findings, first_cuda_line, *self._sorted_out(entry, mentions))
+
+    def _sorted_out(self, entry: Entry, mentions: Sequence[Row]) -> tuple[list[str], list[tuple[str, str]], list[Row]]:
+        """Done here, where the includes are resolved already, so that the main process need not resolve them too."""
+        foreign, forwarders = [], []
+        to_follow: list[Row] = []
+        for mention in mentions:
+            name, angled, spelling, live = mention[:4]
+            if spelling and (resolution := self._resolver.resolve(entry, name, angled)):
+                target = resolution.target
+                if target.output and resolution.forwarder:
+                    forwarders.append((resolution.forwarder, target.output))
+                if target.reached or resolution.also or not target.output:
+                    to_follow.append(tuple(mention))
+            elif live:
+                foreign.append(name)
+        return foreign, forwarders, to_follow
 
     def _translate(self, entry: Entry, data: bytes) -> Translation:
         from hipify_build._translate.builtin import translate  # a run with nothing to do never loads the rules
@@ -117,9 +144,9 @@ class Worker:
             from hipify_build._report.diff import unified
 
             diff = unified(entry.source, entry.output or "", data.removeprefix(codecs.BOM_UTF8), result.body)
-        findings = [(found.code, *found[2:]) for found in result.findings]
-        record = [recipe, digest, result.mentions, findings, result.first_cuda_line]
-        return Done(json.dumps(record, separators=(",", ":")).encode(), staged, diff)
+        findings: list[Row] = [(found.code, *found[2:]) for found in result.findings]
+        record = _to_json([recipe, digest, result.mentions, findings, result.first_cuda_line]).encode()
+        return Done(record, findings, result.first_cuda_line, *self._sorted_out(entry, result.mentions), staged, diff)
 
     def _content(self, entry: Entry, output: str, data: bytes, result: Translation) -> bytes:
         if self._stays_in_place(entry, result):
@@ -127,7 +154,7 @@ class Worker:
             original = os.path.relpath(absolute(self._settings.root, entry.input), folder).replace(os.sep, "/")
             return banner(output) + encode(f'#include "{original}"\n')
         heading = banner(output) + result.preamble
-        if data.partition(b"\n")[0].endswith(b"\r"):
+        if data.endswith(b"\r\n", 0, data.find(b"\n") + 1):
             heading = heading.replace(b"\n", b"\r\n")
         return (codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"") + heading + result.body
 

@@ -46,7 +46,9 @@ def _is_portable(entry: Entry, group: dict[str, Entry], worker: Worker, resolver
         return bool(is_standard or (vocabulary.toolkit_header(mention.name) and "cudnn" not in mention.name))
 
     try:
-        mentions, findings, _ = worker.run([entry])[0].details(entry.source)
+        done = worker.run([entry])[0]
     except HipifyError:
         return False  # too large or unreadable, which may be why it is excluded
-    return not entry.rocm_only and not findings and all(is_available(each) for each in mentions if each.live)
+    return (
+        not entry.rocm_only and not done.findings and all(is_available(each) for each in done.mentions() if each.live)
+    )

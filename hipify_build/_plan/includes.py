@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hipify_build._paths import absolute, is_outside, is_within, join, parent, relative
+from hipify_build._plan.disk import Disk
 from hipify_build._plan.matching import match
 from hipify_build._plan.model import Entry, PathRenamer, Plan, inside_tree
 from hipify_build._plan.planner import find_counterpart
@@ -24,10 +25,12 @@ class Resolver:
     def __init__(self, settings: Settings, plan: Plan) -> None:
         self._settings, self._plan = settings, plan
         self._renamer = PathRenamer(dict(settings.rename_paths))
+        self._disk = Disk(settings.root)
         self._search_paths = [self.search_paths(each) for each in settings.sets]
         self._all_search_paths = [*dict.fromkeys(folder for folders in self._search_paths for folder in folders)]
         self._by_rocm_path = {entry.output: entry for entry in plan.entries.values() if entry.output}
         self._by_rocm_path |= {entry.counterpart: entry for entry in plan.entries.values() if entry.counterpart}
+        self._replaced = dict(settings.options.headers)
         self._resolved: dict[tuple[str, str, int, str, bool], Resolution | None] = {}
         self._on_disk: dict[tuple[str, int], Entry | None] = {}
 
@@ -56,7 +59,7 @@ class Resolver:
         return [*dict.fromkeys(map(inside_tree, (self._renamer.folder(folder), folder)))]
 
     def _resolve(self, here: str, there: str, owner: int, name: str, angled: bool) -> Resolution | None:
-        if any(name == old for old, _ in self._settings.options.headers):
+        if name in self._replaced:
             return None
         path = name.replace("\\", "/")
         if os.path.isabs(path) or (angled and path.startswith(f"{SUPPORT}/")):
@@ -124,14 +127,13 @@ class Resolver:
         if entry := self._plan.entries.get(path) or self._by_rocm_path.get(path):
             return entry
         if (path, owner) not in self._on_disk:
-            full = absolute(self._settings.root, path)
-            exists = os.path.isfile(full) and not os.path.realpath(full).startswith(self._settings.out + os.sep)
+            exists = self._disk.is_file(path) and not self._disk.real(path).startswith(self._settings.out + os.sep)
             self._on_disk[path, owner] = self._reached(path, owner) if exists else None
         return self._on_disk[path, owner]
 
     def _reached(self, path: str, owner: int) -> Entry:
         """The entry for a file that no set lists. In a set's folder, that set's patterns still apply."""
-        if counterpart := find_counterpart(self._settings.root, path, self._renamer):
+        if counterpart := find_counterpart(self._disk, path, self._renamer):
             return Entry(path, "replace", inside_tree(counterpart), owner, counterpart=counterpart, reached=True)
         homes = [(index, top) for index, each in enumerate(self._settings.sets) for top in each.dirs]
         owner, top = next((home for home in homes if is_within(path, home[1])), (owner, None))

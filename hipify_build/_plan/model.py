@@ -1,7 +1,7 @@
 """The plan: what becomes of each file."""
 
-import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal, NamedTuple
 
 from hipify_build._paths import is_outside, join
@@ -48,13 +48,12 @@ class Plan(NamedTuple):
 class PathRenamer:
     def __init__(self, words: Mapping[str, str]) -> None:
         self._rename = word_renamer(words)
-
-    def folder(self, path: str) -> str:
-        return self._rename(path)
+        self.folder = cache(self._rename)
 
     def file(self, path: str) -> str:
-        stem, suffix = os.path.splitext(path)
-        return self._rename(stem) + suffix
+        folder, slash, name = path.rpartition("/")
+        stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
+        return self.folder(folder) + slash + self._rename(stem) + dot + suffix
 
 
 def inside_tree(path: str) -> str:

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 
 from hipify_build._errors import SettingsError
-from hipify_build._paths import absolute, is_within, parent
+from hipify_build._paths import is_within, parent
+from hipify_build._plan.disk import Disk
 from hipify_build._plan.matching import Matches, match
 from hipify_build._plan.model import Entry, PathRenamer, PatternUse, Plan, inside_tree
 from hipify_build._plan.walk import Walker
@@ -18,15 +19,14 @@ def make_plan(settings: Settings) -> Plan:
     return planner.finish()
 
 
-def find_counterpart(root: str, source: str, renamer: PathRenamer) -> str | None:
+def find_counterpart(disk: Disk, source: str, renamer: PathRenamer) -> str | None:
     renamed = renamer.file(source)
     candidates = [renamed] if renamed != source else []
     if source.lower().endswith(".cu"):
         candidates += dict.fromkeys(f"{path[:-3]}.hip" for path in (renamed, source))
     for candidate in candidates:
-        path = absolute(root, candidate)
         # A `rocm` symlink to the `cuda` folder holds nothing hand-written.
-        if os.path.isfile(path) and os.path.realpath(path) != os.path.realpath(absolute(root, source)):
+        if disk.is_file(candidate) and disk.real(candidate) != disk.real(source):
             return candidate
     return None
 
@@ -36,6 +36,7 @@ class _Planner:
         self._settings = settings
         self._renamer = PathRenamer(dict(settings.rename_paths))
         self._walker = Walker(settings.root, settings.out)
+        self._disk = Disk(settings.root)
         self._plan = Plan({}, {}, {}, {}, set())
 
     def add(self, index: int, source_set: SourceSet) -> None:
@@ -70,13 +71,13 @@ class _Planner:
             files = self._walker.files(folder)
             yield folder, files, [file for file in files if file.lower().endswith(source_set.suffixes)]
         for file in source_set.files:
-            if file not in source_set.generated and not os.path.isfile(absolute(self._settings.root, file)):
+            if file not in source_set.generated and not self._disk.is_file(file):
                 raise SettingsError(f"{file}, a source of {source_set.name}, does not exist; correct or remove it")
         if source_set.files:
             yield source_set.base, [*source_set.files], [*source_set.files]
 
     def _check_folder(self, folder: str, source_set: SourceSet) -> None:
-        real = os.path.realpath(absolute(self._settings.root, folder))
+        real = self._disk.real(folder)
         if not os.path.isdir(real):
             raise SettingsError(f"{folder}, in the dirs of {source_set.name}, is not a folder; correct or remove it")
         if (real + os.sep).startswith(self._settings.out + os.sep):
@@ -93,7 +94,7 @@ class _Planner:
         hand_written = self._hand_written_folders(folder, sources) if folder in source_set.dirs else set()
         for source in sources:
             is_rocm = source in rocm_only or source.lower().endswith(".hip") or parent(source) in hand_written
-            counterpart = None if is_rocm else find_counterpart(self._settings.root, source, self._renamer)
+            counterpart = None if is_rocm else find_counterpart(self._disk, source, self._renamer)
             output = inside_tree(self._renamer.file(counterpart or source))
             if counterpart:
                 yield Entry(source, "replace", output, index, excluded.chosen.get(source), counterpart)
@@ -142,7 +143,7 @@ class _Planner:
 
     def _hand_written_beside(self, folder: str) -> list[str]:
         twin = self._renamer.folder(folder)
-        path, original = (os.path.realpath(absolute(self._settings.root, each)) for each in (twin, folder))
+        path, original = self._disk.real(twin), self._disk.real(folder)
         return self._walker.files(twin) if path != original and os.path.isdir(path) else []
 
 

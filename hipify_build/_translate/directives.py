@@ -71,7 +71,8 @@ class Directives:
 
     def is_live(self, offset: int) -> bool:
         """False only where both the host pass and the device pass skip `offset`."""
-        return any(bisect_right(edges, offset) % 2 == 0 for edges in self._skipped_edges)
+        host, device = self._skipped_edges
+        return bisect_right(host, offset) % 2 == 0 or bisect_right(device, offset) % 2 == 0
 
     def chain_at(self, offset: int) -> Chain:
         """The chain of the conditional line at `offset`; empty anywhere else."""
@@ -132,11 +133,13 @@ class Directives:
         return {chain[0].start for test in tests if (chain := self.chain_at(test.start()))}
 
     @cached_property
-    def _skipped_edges(self) -> list[list[int]]:
-        passes = [self.known_macros]
-        if b"__CUDA_ARCH__" in self._code:
-            passes.append({**self.known_macros, b"__CUDA_ARCH__": self._options.cuda_arch})
-        return [self._edges(macros) for macros in passes]
+    def _skipped_edges(self) -> tuple[list[int], list[int]]:
+        """For the host pass and the device pass."""
+        tests = b" ".join(self._code[start:end] for start, end in self.conditions)
+        host = self._edges(self.known_macros) if tests else []
+        if b"__CUDA_ARCH__" not in tests:
+            return host, host
+        return host, self._edges({**self.known_macros, b"__CUDA_ARCH__": self._options.cuda_arch})
 
     def _edges(self, macros: Macros) -> list[int]:
         """The offsets at which skipping starts and stops, in turn."""

@@ -8,22 +8,17 @@ from hipify_build._translate import vocabulary
 from hipify_build._translate.scanner import without_double_bytes
 from hipify_build._translate.source import Source
 
-_PASTED_PREFIX = re.compile(
+_PASTED_PREFIX = (
     rb"(?<![\w#])(cu(?:da|blas|blasLt|dnn|fft|rand|sparse|solver|solverDn)?|nvrtc"
     rb"|CU(?:DA|BLAS|DNN|FFT|RAND|SPARSE|SOLVER)?_|NVRTC_)(\w*)[ \t]*##"
 )
-_LOOKUPS = (b"dlsym", b"dlopen", b"GetProcAddress", b"LoadLibrary")
-_LOOKED_UP = re.compile(rb'"((?:cu|nv)\w+|(?:lib)?(?:cu|nv)[\w-]+\.(?:so[.\d]*|dll))"')
-_LIBRARY = re.compile(r"(lib)?(cuda|cudart|nvcuda|cublas|cudnn|cufft|curand|cusparse|cusolver|nvrtc)")
 _KERNEL = re.compile(rb"__global__(?:\s|\\n)+(?:static |__launch_bounds__|void\b)|void __global__\s")
 
 
 def check(source: Source) -> None:
     if b"##" in source.code:
         _check_pasting(source)
-    if any(lookup in source.code for lookup in _LOOKUPS):
-        _check_lookups(source)
-    if source.data.count(b"__global__") > source.code.count(b"__global__"):
+    if (written := source.data.count(b"__global__")) and written > source.code.count(b"__global__"):
         _check_kernel_strings(source)
     if not source.data.isascii():
         _check_double_bytes(source)
@@ -32,7 +27,8 @@ def check(source: Source) -> None:
 
 def _check_pasting(source: Source) -> None:
     for line in source.directives.all:
-        for found in _PASTED_PREFIX.finditer(source.code, line.start, line.end) if line.name == b"define" else ():
+        pastes = line.name == b"define" and source.code.find(b"##", line.start, line.end) >= 0
+        for found in re.compile(_PASTED_PREFIX).finditer(source.code, line.start, line.end) if pastes else ():
             prefix = found[1] + found[2]
             starts_name = not source.before(found.start()).endswith(b"##")
             if starts_name and _starts_an_api_name(prefix) and not _declares(source, found.start()):
@@ -57,22 +53,6 @@ def _sorted_names() -> list[bytes]:
 def _declares(source: Source, offset: int) -> bool:
     """After a type, the pasted name is one that the project makes for itself."""
     return source.word_before(offset) in (b"void", b"int", b"bool", b"class", b"struct", b"auto")
-
-
-def _check_lookups(source: Source) -> None:
-    for found in _LOOKED_UP.finditer(source.data):
-        name = found[1].decode()
-        is_api = found[1] in vocabulary.renames() or found[1] in vocabulary.unsupported()
-        is_nvidias = _LIBRARY.match(name) if "." in name else is_api
-        if is_nvidias and source.code.startswith(b'"', found.start()) and _is_looked_up(source, found.start()):
-            message = f'"{name}" is looked up at run time, and strings are not translated; add a USE_ROCM branch'
-            source.report("dynamic-symbol", found.start(), message)
-
-
-def _is_looked_up(source: Source, offset: int) -> bool:
-    """A label handed to a check or a log call is not."""
-    statement = source.before(offset).rpartition(b";")[2].lower()
-    return re.search(rb"dlsym|dlopen|getproc|load|sym|[={]\Z", statement) is not None
 
 
 def _check_kernel_strings(source: Source) -> None:

@@ -36,7 +36,7 @@ def edits(source: Source, includes: Sequence[Include]) -> list[Edit]:
 
 
 def _first_use(source: Source) -> list[int]:
-    possible = any(text in source.code for text in (b"at::cuda", b"c10::cuda", b"C10_CUDA_"))
+    possible = any(text in source.code for text in (b"::cuda", b"C10_CUDA_"))
     found = re.search(_FIRST_USE, source.code) if possible else None
     return [found.start()] if found else []
 

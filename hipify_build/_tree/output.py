@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from io import FileIO
 
 from hipify_build._errors import HipifyError
 from hipify_build._paths import parent
@@ -66,7 +67,7 @@ class Tree:
         if output not in self._files:
             return None
         try:
-            with open(f"{self._out}/{output}", "rb", buffering=0) as file:
+            with FileIO(f"{self._out}/{output}") as file:
                 return file.read(size)
         except OSError:
             return None

@@ -1,6 +1,11 @@
-"""The two commonest kinds of rule."""
+"""What many rules share."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
 
 from hipify_build._translate.source import Rule, Source
+
+T = TypeVar("T")
 
 
 def provided_by(header: str) -> Rule:
@@ -20,3 +25,11 @@ def renamed_to(name: bytes, header: str) -> Rule:
         source.need(header)
 
     return rule
+
+
+def once(source: Source, work: Callable[[Source], T]) -> T:
+    """What `work` makes of the whole file, computed on first use."""
+    key = f"{work.__module__}.{work.__name__}"
+    if key not in source.memo:
+        source.memo[key] = work(source)
+    return cast(T, source.memo[key])

@@ -1,14 +1,11 @@
 """What the rules about warps share."""
 
 import re
-from collections.abc import Callable
-from typing import TypeVar, cast
 
 from hipify_build._suffixes import is_host_unit
+from hipify_build._translate.rules._common import once
 from hipify_build._translate.rules._warp_64 import choices_of_64
 from hipify_build._translate.source import Source
-
-T = TypeVar("T")
 
 # Each takes a mask first.
 SYNC_INTRINSICS = b"""
@@ -50,14 +47,6 @@ def need_warp_header_at(source: Source, offset: int) -> None:
 
 def report_missing(source: Source, offset: int, problem: str) -> None:
     source.report("unsupported-api", offset, f"{problem}; guard it with #ifndef USE_ROCM, or exclude the file")
-
-
-def once(source: Source, work: Callable[[Source], T]) -> T:
-    """What `work` makes of the whole file, computed on first use."""
-    key = f"{work.__module__}.{work.__name__}"
-    if key not in source.memo:
-        source.memo[key] = work(source)
-    return cast(T, source.memo[key])
 
 
 def follows_a_type(source: Source, offset: int) -> bool:

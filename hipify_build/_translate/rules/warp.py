@@ -1,6 +1,7 @@
 """Warp intrinsics get names of their own, since HIP's span the whole wavefront and a macro would reach other files."""
 
-from hipify_build._translate.rules._warp import SYNC_INTRINSICS, is_native, need_warp_header_at, once, report_missing
+from hipify_build._translate.rules._common import once
+from hipify_build._translate.rules._warp import SYNC_INTRINSICS, is_native, need_warp_header_at, report_missing
 from hipify_build._translate.rules._warp_64 import uses_hips_groups
 from hipify_build._translate.source import Rule, Source
 

@@ -1,6 +1,7 @@
 """Report code that has been taught AMD's 64 lanes already. Beside 32-lane intrinsics it would compute nonsense."""
 
-from hipify_build._translate.rules._warp import is_native, once
+from hipify_build._translate.rules._common import once
+from hipify_build._translate.rules._warp import is_native
 from hipify_build._translate.rules._warp_64 import HARDWARE_WIDTHS, choices_of_64
 from hipify_build._translate.source import Rule, Source
 

@@ -2,7 +2,8 @@
 
 import re
 
-from hipify_build._translate.rules._warp import follows_a_type, is_native, need_warp_header, once, report_missing
+from hipify_build._translate.rules._common import once
+from hipify_build._translate.rules._warp import follows_a_type, is_native, need_warp_header, report_missing
 from hipify_build._translate.source import Rule, Source
 
 # hipify/cub_warps.h declares these as well as hipCUB does.

@@ -2,7 +2,8 @@
 
 import re
 
-from hipify_build._translate.rules._warp import SYNC_INTRINSICS, once
+from hipify_build._translate.rules._common import once
+from hipify_build._translate.rules._warp import SYNC_INTRINSICS
 from hipify_build._translate.source import Rule, Source
 
 _CODE = "independent-scheduling"
