@@ -55,7 +55,7 @@ def _run(
     reached = sorted(survey.reached.values())
     findings = [
         *exclusions.collisions([*plan.entries.values(), *reached]),
-        *exclusions.check(settings, plan),
+        *exclusions.check(settings, plan, survey.used_patterns),
         *drift.check(settings, plan),
         *survey.findings,
     ]

@@ -9,7 +9,7 @@ from hipify_build._parallel import run_all
 from hipify_build._paths import absolute
 from hipify_build._plan.includes import Resolver
 from hipify_build._plan.model import Entry, Plan
-from hipify_build._settings.model import Settings
+from hipify_build._settings.model import Pattern, Settings
 from hipify_build._translate.results import Mention
 from hipify_build._work import Worker
 
@@ -24,6 +24,7 @@ class Survey:
         self.reached: dict[str, Entry] = {}
         self.use_cuda: set[str] = set()
         self.foreign_headers: set[str] = set()
+        self.used_patterns: set[Pattern] = set()  # by a header that no set lists
         self.records: dict[str, bytes] = {}
         self.staged: dict[str, str] = {}
         self.forwarders: dict[str, set[str]] = {}
@@ -68,6 +69,8 @@ class Survey:
             if not (resolution := self._resolver.resolve(entry, mention.name, mention.angled)):
                 continue
             target, live = resolution.target, audited and mention.live
+            if target.pattern:
+                self.used_patterns.add(target.pattern)
             if target.output is None and live and not mention.silenced:
                 self.findings.append(include_audit.includes_excluded(entry, mention, target))
             self._reach(target, live)

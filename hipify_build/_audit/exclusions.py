@@ -12,9 +12,9 @@ from hipify_build._settings.model import Pattern, Settings
 _MOST_COMPARED = 40
 
 
-def check(settings: Settings, plan: Plan) -> Iterator[Finding]:
+def check(settings: Settings, plan: Plan, used_elsewhere: set[Pattern]) -> Iterator[Finding]:
     for pattern, use in plan.uses.items():
-        if pattern.optional:
+        if pattern.optional or (pattern in used_elsewhere and not use.matched):
             continue
         if not use.matched:
             yield Finding("dead-pattern", pattern.file, pattern.line, 1, _dead_message(pattern, use, plan))

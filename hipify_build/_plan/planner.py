@@ -107,12 +107,12 @@ class _Planner:
                 yield Entry(source, "translate", output, index, excluded.kept.get(source), native_warp=source in native)
 
     def _record(self, entry: Entry, source_set: SourceSet) -> None:
-        """A file has one output, so the sets that share it must agree. An adopted target follows the others."""
+        """A file has one output, so the sets that share it must agree. An adopted target follows the settings."""
         earlier = self._plan.entries.setdefault(entry.source, entry)
         first = self._settings.sets[earlier.owner]
         if (earlier.action, earlier.native_warp) == (entry.action, entry.native_warp) or first is source_set:
             return
-        if not source_set.adopted or entry.action == "exclude":
+        if first.adopted or not source_set.adopted or entry.action == "exclude":
             raise SettingsError(
                 f"{entry.source} is in both {first.name} and {source_set.name}, whose settings treat it differently. "
                 "Give both the same patterns and warp setting, or move those to the top table."

@@ -68,7 +68,7 @@ def test_on_cuda_adoption_changes_nothing(project):
 
 def test_all_adopts_old_and_new_styles_whenever_they_are_defined(project):
     lists = """
-        hipify_target(ALL EXCLUDE nvidia.cu)
+        hipify_target(ALL EXCLUDE nvidia.cu nvidia.h)
         find_package(CUDA REQUIRED)
         list(APPEND CUDA_NVCC_FLAGS -arch=sm_35 --compiler-options -DOLD)
         cuda_add_executable(old old.cu nvidia.cu)
@@ -85,14 +85,14 @@ def test_all_adopts_old_and_new_styles_whenever_they_are_defined(project):
         target_link_libraries(new CUDA::cudart)
         add_library(plain plain.cpp)
     """
-    project.write(
-        {"CMakeLists.txt": HEADING + lists, "old.cu": "int main() { return OLD - 1; }", "nvidia.cu": "#error"}
-    )
+    project.write({"CMakeLists.txt": HEADING + lists, "nvidia.cu": "#error"})
     project.write({"sub/CMakeLists.txt": sub, "sub/pch.h": "#include <cuda_runtime_api.h>", "sub/plain.cpp": ""})
     project.write({"sub/version.in": "typedef cudaStream_t Stream;", "sub/new.cpp": '#include "version.h"\nStream s;'})
     project.write({"main.cpp": "void k(int*);\nint main(int n, char**) { if (n > 1) k(0); }", "kernel.cu": kernel("k")})
+    project.write({"nvidia.h": "", "old.cu": '#if 0\n#include "nvidia.h"\n#endif\nint main() { return OLD - 1; }'})
     build = Build(project)
     build.configure()
+    assert "dead-pattern" not in build.build("--target", "hipify-audit").stdout
     assert build.compiled() == ["kernel.cu", "main.cpp", "new.cpp", "old.cu", "plain.cpp"]
     assert "amdgpu" not in build.commands()["plain.cpp"]
 
@@ -110,6 +110,7 @@ def test_what_cannot_be_carried_over_stops_the_configure(project, nvcc):
         "add_library(other a.cu)\ntarget_link_libraries(lib other)": "add hipify_target(other)",
         "hipify_add_library(kernel STATIC)": "there is no source set named kernel",
         "hipify_add_library(kernel STATIC a.cu)": "a.cu follows none of",
+        "add_library(b a.cu)\nhipify_target(b EXCLUDE a.cu)": "settings treat it differently",
         "hipify_target(nothing)": "there is no target nothing",
     }
     build = Build(project.write({"a.cu": ""}))

@@ -1,3 +1,4 @@
+import gc
 import re
 import sys
 
@@ -55,6 +56,18 @@ def test_megabytes_of_one_unclosed_thing_are_scanned(unit):
 @pytest.mark.parametrize("unit", ["__launch_bounds__(", "#if 1\n", "asm(", "CUDA_VERSION ", "atomicAdd(", "warpSize "])
 def test_rules_stay_linear_on_unclosed_input(unit):
     assert translated(unit.encode() * 30_000).body.count(b"\n") == unit.count("\n") * 30_000
+
+
+def test_translating_leaves_no_cycles_since_the_command_line_never_collects_them():
+    data = " (x) ".join(NAMES).encode()
+    translated(data)
+    gc.collect()
+    gc.disable()
+    try:
+        translated(data)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_the_scanner_agrees_with_clangs_lexer(system_rocm):

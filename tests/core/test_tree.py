@@ -1,6 +1,7 @@
 """The tree is never stale, and nothing of the user's is lost."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -200,3 +201,34 @@ def test_runs_at_once_and_in_several_processes_give_the_same_tree(project):
     runs = [subprocess.Popen(command, cwd=project.root, env=ENVIRONMENT, stdout=subprocess.DEVNULL) for _ in range(3)]
     assert [each.wait() for each in runs] == [0, 0, 0]
     assert snapshot(project.out) == fresh(project, "src", "-j", "1")
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [("raise HipifyError('k150.cu is at fault')", "k150.cu is at fault"), ("os.kill(os.getpid(), 9)", "was killed")],
+)
+def test_a_failing_worker_process_leaves_the_earlier_tree_whole(project, fault, said):
+    project.write({"src/first.cu": ""}).cli("src")
+    before = snapshot(project.out)
+    project.write({f"src/k{number}.cu": "x " * 4000 for number in range(200)})
+    prelude = f"""
+from hipify_build import HipifyError, _work
+main_process, real = os.getpid(), _work.read_bytes
+def read(path, shown):
+    if shown == "src/k150.cu" and os.getpid() != main_process:
+        {fault}
+    return real(path, shown)
+_work.read_bytes = read"""
+    result = in_process(project, prelude, "src", "-j", "2")
+    assert result.returncode == 1 and said in result.stderr and "Traceback" not in result.stderr
+    assert snapshot(project.out) == before
+
+
+def test_memory_stays_small_at_thirty_thousand_files(project):
+    text = '#include "../d0/k0.h"\n#include <cuda_runtime.h>\nint lanes = warpSize;\n' + "// padding\n" * 300
+    project.write({f"src/d{number % 300}/k{number}.h": text for number in range(30_000)})
+    for expected in ("written", "up to date"):
+        code = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))\n"
+        code += "from hipify_build._cli import program; program()"
+        said = run(sys.executable, "-c", code, "src", "-j", "1", cwd=project.root, env=ENVIRONMENT).stdout
+        assert expected in said and int(re.search(r"VmHWM:\s*(\d+)", said)[1]) < 200_000

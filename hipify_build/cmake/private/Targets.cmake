@@ -198,7 +198,8 @@ function(_hipify_use_tree target root)
     target_compile_options(${target} BEFORE PRIVATE "$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:HIP>>:-O3>")
   endif()
   # HIP marks its error type nodiscard, so calls that nvcc accepts in silence would each give a warning.
-  target_compile_options(${target} PRIVATE -Wno-unused-result "$<$<COMPILE_LANGUAGE:HIP>:-Wno-unused-value>")
+  target_compile_options(${target} PRIVATE
+    "$<$<OR:$<COMPILE_LANGUAGE:HIP>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-Wno-unused-result;-Wno-unused-value>")
   # #line gives paths from the root, so that compiler caches hit in any checkout; a debugger needs the root itself.
   get_property(working_dir TARGET ${target} PROPERTY BINARY_DIR)
   if(CMAKE_GENERATOR MATCHES "Ninja")
