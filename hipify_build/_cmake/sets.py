@@ -90,20 +90,15 @@ def forced_includes(target: Record) -> list[str]:
 
 
 def include_folders(request: Request, target: Record) -> list[str]:
-    """The folders that a target searches, in order, without the system ones of third parties."""
+    """The folders that a target searches, in order, without those of imported packages."""
     libraries = [each for each in graph.used_by(request, target) if not each.is_on("IMPORTED")]
     own = [
         each for key in ("INCLUDE_DIRECTORIES", "INTERFACE_INCLUDE_DIRECTORIES") for each in plain_items(target[key])
     ]
     inherited = [each for library in libraries for each in plain_items(library["INTERFACE_INCLUDE_DIRECTORIES"])]
-    system = {each for one in (target, *libraries) for each in plain_items(one["INTERFACE_SYSTEM_INCLUDE_DIRECTORIES"])}
     if target.is_on("CMAKE_INCLUDE_CURRENT_DIR"):
         own[:0] = target["BINARY_DIR"], target["SOURCE_DIR"]
-    return [
-        each
-        for each in dict.fromkeys(own + inherited)
-        if os.path.isabs(each) and "$<" not in each and each not in system
-    ]
+    return [each for each in dict.fromkeys(own + inherited) if os.path.isabs(each) and "$<" not in each]
 
 
 def _target_sets(
@@ -154,13 +149,12 @@ def _named_set(configured: dict[str, SourceSet], name: str, call: Record) -> Sou
 def _project_folders(
     request: Request, builder: Builder, configured: dict[str, SourceSet], target: Record
 ) -> tuple[str, ...]:
-    """Include folders elsewhere on the machine are third parties'."""
     tops = (builder.root, *(os.path.realpath(request.run[key]) for key in ("CMAKE_SOURCE_DIR", "CMAKE_BINARY_DIR")))
     users = (target, *graph.used_by(request, target))
     tops += tuple(os.path.realpath(each["SOURCE_DIR"]) for each in users if not each.is_on("IMPORTED"))
     per_file = (file["INCLUDE_DIRECTORIES"] for (name, _), file in request.files.items() if name == target["NAME"])
     folders = [*include_folders(request, target), *(folder for value in per_file for folder in plain_items(value))]
-    own = [each for each in folders if f"{os.path.realpath(each)}/".startswith(tuple(f"{top}/" for top in tops))]
+    own = [each for each in folders if any(_is_near(os.path.realpath(each), top) for top in tops)]
     inherited: list[str] = []
     for call in request.calls:
         if call["command"] == "add" and any(each["NAME"] == call["target"] for each in users):
@@ -168,6 +162,12 @@ def _project_folders(
             inherited += configured.get(call["SET"] or call["target"], builder.shared).include_dirs
     paths = (from_root(builder.root, each) for each in own)
     return tuple(dict.fromkeys((*paths, *inherited, *builder.shared.include_dirs)))
+
+
+def _is_near(folder: str, top: str) -> bool:
+    """A project may include from a sibling folder; one that meets it only at /opt or the home is a third party's."""
+    shared = os.path.commonpath([folder, top]) if folder[:2] == top[:2] else ""
+    return shared == top or (shared.count(os.sep) > 1 and shared != os.path.realpath(os.path.expanduser("~")))
 
 
 def _with_sources(request: Request, builder: Builder, source_set: SourceSet, target: Record, call: Record) -> SourceSet:

@@ -97,6 +97,24 @@ def test_all_adopts_old_and_new_styles_whenever_they_are_defined(project):
     assert "amdgpu" not in build.commands()["plain.cpp"]
 
 
+def test_a_sibling_folders_headers_are_translated_and_an_imported_packages_are_not(project):
+    lists = """
+        include_directories(../common)
+        add_library(vendor INTERFACE IMPORTED)
+        target_include_directories(vendor INTERFACE ${CMAKE_SOURCE_DIR}/../vendor)
+        add_library(a a.cpp)
+        target_link_libraries(a vendor)
+        hipify_target(a)
+    """
+    project.write({"CMakeLists.txt": HEADING + lists, "a.cpp": "#include <ours.h>\n#include <theirs.h>\nStream s;"})
+    project.write({"../common/ours.h": "#include <cuda_runtime_api.h>\nusing Stream = cudaStream_t;"})
+    project.write({"../vendor/theirs.h": "int cudaFree;"})
+    build = Build(project)
+    build.configure()
+    assert build.compiled() == ["a.cpp"]
+    assert [path.name for path in (build.folder / "hipify/amdgpu/__").iterdir()] == ["common"]
+
+
 def test_what_cannot_be_carried_over_stops_the_configure(project, nvcc):
     cases = {
         "target_link_libraries(lib CUDA::cupti)": "lib: CUDA::cupti has no ROCm equivalent",

@@ -79,7 +79,7 @@ endfunction()
 function(_hipify_describe_target target)
   set(text "[target]\nNAME=${target}\n")
   set(keys TYPE IMPORTED ALIASED_TARGET SOURCE_DIR BINARY_DIR COMPILE_FLAGS LINKER_LANGUAGE HIP_ARCHITECTURES
-    INTERFACE_SYSTEM_INCLUDE_DIRECTORIES CUDA_SEPARABLE_COMPILATION CUDA_PTX_COMPILATION CUDA_CUBIN_COMPILATION
+    CUDA_SEPARABLE_COMPILATION CUDA_PTX_COMPILATION CUDA_CUBIN_COMPILATION
     CUDA_FATBIN_COMPILATION CUDA_OPTIX_COMPILATION)
   foreach(key SOURCES COMPILE_OPTIONS COMPILE_DEFINITIONS COMPILE_FEATURES INCLUDE_DIRECTORIES PRECOMPILE_HEADERS
               LINK_OPTIONS LINK_LIBRARIES)
@@ -214,8 +214,11 @@ endfunction()
 # Separable compilation. The device code of a static library is linked by whatever links the library.
 function(_hipify_link_device_code target)
   set(options "$<$<LINK_LANGUAGE:HIP>:SHELL:-fgpu-rdc --hip-link>")
+  if(CMAKE_HIP_COMPILER_VERSION VERSION_LESS 16)  # whose bundle of device code asks for an executable stack
+    list(APPEND options "LINKER:-z,noexecstack")
+  endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>")
-  target_link_options(${target} PRIVATE "${options}")
+  target_link_options(${target} PRIVATE ${options})
   get_property(type TARGET ${target} PROPERTY TYPE)
   if(type STREQUAL "STATIC_LIBRARY" AND CMAKE_HIP_COMPILER_VERSION VERSION_LESS 16)
     # This clang looks for device code only in archives named by -l.
