@@ -11,6 +11,7 @@ REWRITTEN = [
     ("k << <g, b >> > (x);", "k <<< g, b >>>  (x);"),
     ("k<<<g, f<a<b>>(c) >> >(x);", "k<<<g, f<a<b>>(c) >>> (x);"),
     ("{ Cast<A, B>::run<N>(p); }", "{ Cast<A, B>::template run<N>(p); }"),
+    ("p.requestedHandleTypes = requestedHandleTypes;", "p.requestedHandleType = requestedHandleTypes;"),
     ("extern __shared__ float s[64];", "__shared__ float s[64];"),
     ("__shared__ __device__ int n;", "__shared__ int n;"),
     ("#pragma unroll 4\nx = 1;", "\nx = 1;"),

@@ -68,6 +68,10 @@ def test_translating_twice_changes_nothing_more():
         ("cudaThreadSynchronize", "hipDeviceSynchronize"),
         ("cudaDevAttrComputeCapabilityMajor", "hipDeviceAttributeComputeCapabilityMajor"),
         ("CUDA_SUCCESS", "hipSuccess"),
+        (
+            "CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED",
+            "hipDeviceAttributeVirtualMemoryManagementSupported",
+        ),
         ("CUstream_st", "ihipStream_t"),
         ("cuLaunchKernel", "hipModuleLaunchKernel"),
         ("cuMemcpy2D", "hipMemcpyParam2D"),

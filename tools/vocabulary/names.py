@@ -71,6 +71,7 @@ class Matcher:
         self._match_enumerators()
         self._match(self.cuda.constants(), self.rocm.constants())
         self._match_twins()
+        self._follow_equal_values()
         self._match_functions()
         self._follow_aliases(self.cuda.constants())
         self._follow_versioned_symbols()
@@ -133,6 +134,16 @@ class Matcher:
         for name, twin in self.irregular.twins_of(self.cuda):
             if twin in self.renames and self._pending([name]):
                 self.renames[name] = self.renames[twin]
+
+    def _follow_equal_values(self) -> None:
+        """An enumerator that NVIDIA has renamed stays behind with the same value."""
+        for members in self.cuda.enums.values():
+            known = {
+                key: self.renames[name] for name in members if name in self.renames for key in (name, members[name])
+            }
+            for name in self._pending(members):
+                if members[name] and members[name] in known:
+                    self.renames[name] = known[members[name]]
 
     def _match_functions(self) -> None:
         index = _by_key(name for name in self.rocm.names() if self.rocm.signatures(name))

@@ -21,6 +21,7 @@ _OVERLOADED = b"""
     cudaSharedmemCarveoutMaxShared
 """.split()
 _HOST_MATH = b"rsqrt rcbrt sinpi cospi sincospi erfcx erfinv erfcinv normcdf normcdfinv".split()
+_IMPLIED_BY_THRUST = rb"::(?:make_)?(copy|sequence|tabulate|constant_iterator|discard_iterator)(?:_if|_n)?\b"
 _STATUS_PREFIXES = (
     *(b"cudaError", b"CUDA_ERROR_", b"NVRTC_ERROR_", b"CUBLAS_STATUS_", b"CUDNN_STATUS_", b"CUSOLVER_STATUS_"),
     *(b"CUSPARSE_STATUS_", b"CURAND_STATUS_", b"CUFFT_LICENSE", b"CUFFT_MISSING", b"CUFFT_NV"),
@@ -81,11 +82,26 @@ def _error_text(source: Source, start: int, end: int) -> None:
         source.need("device_errors.h")
 
 
+def _handle_types(source: Source, start: int, end: int) -> None:
+    """HIP spells this member of CUmemAllocationProp in the singular."""
+    if source.is_member(start):
+        source.replace(end - 1, end, b"")
+
+
 def _namespace_cuda(source: Source, start: int, end: int) -> None:
     if source.before(start).endswith((b"thrust::", b"thrust::system::")):
         source.replace(start, end, b"hip")
     elif source.code.startswith((b"::std::", b"::std;"), end):
         source.need("libcu.h")
+
+
+def _implied_thrust_header(source: Source, start: int, end: int) -> None:
+    if used := re.compile(_IMPLIED_BY_THRUST).match(source.code, end):
+        header = f"/{used[1].decode()}.h"
+        if header not in source.memo:
+            source.memo[header] = True
+            if not any(include.name.endswith(header) for include in source.directives.includes):
+                source.need("thrust_implied.h")
 
 
 def _in_thrust(name: bytes) -> Rule:
@@ -118,6 +134,8 @@ RULES: dict[bytes, Rule] = {
     b"cudaGetErrorString": _error_text,
     b"cudaError": _type_or_variable,
     b"cuda": _namespace_cuda,
+    b"thrust": _implied_thrust_header,
+    b"requestedHandleTypes": _handle_types,
     b"cuda_category": _in_thrust(b"hip_category"),
     b"cuda_cub": _in_thrust(b"hip_rocprim"),
     b"THRUST_DEVICE_SYSTEM_CUDA": lambda source, start, end: source.replace(start, end, b"THRUST_DEVICE_SYSTEM_HIP"),

@@ -1,12 +1,12 @@
-#include <thrust/fill.h>
+#include <thrust/sort.h>
 #include <thrust/system/cuda/error.h>
 #include <thrust/system/cuda/execution_policy.h>
 #include <thrust/system_error.h>
 
 namespace project::cuda {
 
-void clear(int* values, cudaStream_t stream) {
-  thrust::fill(thrust::cuda::par.on(stream), values, values + 8, 0);
+void count(int* values, cudaStream_t stream) {
+  thrust::sequence(thrust::cuda::par.on(stream), values, values + 8);
   if (cudaError_t status = cudaGetLastError()) throw thrust::system_error(status, thrust::cuda_category());
 }
 
