@@ -22,7 +22,9 @@ class Irregular:
         self.unsupported_on_device = re.compile("|".join(table["device"]["unsupported"]))
         self._runtime = runtime
         self._twins: dict[str, str] = table["twin-enums"]
-        self.same_types = {name: names[0] for names in table["signatures"]["same-types"] for name in names}
+        self.same_types: dict[str, str] = {
+            name: names[0] for names in table["signatures"]["same-types"] for name in names
+        }
 
     def twins_of(self, api: Api) -> Iterator[tuple[str, str]]:
         """Each enumerator of `api` with the runtime's enumerator of the same value."""

@@ -52,7 +52,8 @@ class Matcher:
     def __init__(
         self, library: Library, cuda: Api, rocm: Api, irregular: Irregular, detail: dict[str, list[str]]
     ) -> None:
-        self.library, self.cuda, self.rocm, self.irregular, self.detail = library, cuda, rocm, irregular, detail
+        self.library, self.cuda, self.rocm = library, cuda, rocm
+        self.irregular, self.detail = irregular, detail
         self.names = {name for name in cuda.names() if any(self._spellings(name)) and not _NOT_API.search(name)}
         self.names |= (cuda.names() | cuda.handles.keys()) & irregular.targets.keys()
         self.names -= irregular.kept
