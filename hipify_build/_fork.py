@@ -6,7 +6,6 @@ Importing and starting multiprocessing's pool takes longer than a second core sa
 import marshal
 import os
 import select
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
@@ -16,11 +15,12 @@ from hipify_build._errors import HipifyError
 Item = TypeVar("Item")
 MOST_ITEMS = 1024  # their numbers must fit in an empty pipe, of which one page is assured
 _NUMBER = 4
+_THREADS = "/proc/self/task"
 
 
 def can_fork() -> bool:
-    threading = sys.modules.get("threading")
-    return sys.platform == "linux" and (threading is None or threading.active_count() == 1)
+    """Only on Linux, and with no other thread, whose locks a child would inherit held."""
+    return os.path.isdir(_THREADS) and len(os.listdir(_THREADS)) == 1
 
 
 def forked_map(function: Callable[[Item], Any], items: Sequence[Item], processes: int) -> Iterator[Any]:

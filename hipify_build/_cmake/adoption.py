@@ -43,7 +43,6 @@ class Adoption:
         self._set = next(each for each in build.settings.sets if each.name == sets.listed_set(name))
         self._flags = FlagMapper()
         self._links_device_code = graph.links_device_code(request, self._target)
-        self._by_input = {entry.input: entry for entry in plan.entries.values()} | plan.entries
 
     def commands(self) -> Iterator[str]:
         for output in _NVIDIA_OUTPUTS:
@@ -109,7 +108,7 @@ class Adoption:
         return [*filter(None, moved)]
 
     def _entry(self, path: str | None) -> Entry | None:
-        return self._by_input.get(self._build.path("", path)) if path and os.path.isabs(path) else None
+        return self._resolver.planned(self._build.path("", path)) if path and os.path.isabs(path) else None
 
     def _output(self, entry: Entry | None) -> str | None:
         return checked(f"{self._build.settings.out}/{entry.output}") if entry and entry.output else None
@@ -126,7 +125,7 @@ class Adoption:
         yield from added_units(self._name, [self._output(entry) or "" for entry in globbed], "HIP")
         for entry in dict.fromkeys(globbed + self._members(self._set.name)):
             original = absolute(self._build.settings.root, entry.source)
-            file = self._request.files.get((self._name, original), Record())
+            file = self._request.files[self._name].get(original, Record())
             properties = [item for pair in self._file_properties(entry, file) if pair[1] for item in pair]
             if properties:
                 place = ("TARGET_DIRECTORY", self._name, "PROPERTIES")
@@ -160,8 +159,7 @@ class Adoption:
             return
         per_file = {
             self._build.path("", each)
-            for (name, _), file in self._request.files.items()
-            if name == self._name
+            for file in self._request.files[self._name].values()
             for each in plain_items(file["INCLUDE_DIRECTORIES"])
         }
         shared = {self._build.path("", each) for each in sets.include_folders(self._request, self._target)}

@@ -44,9 +44,7 @@ def translated_targets(request: Request) -> dict[str, Record]:
 
 
 def has_cuda_sources(request: Request, target: Record) -> bool:
-    marked = (
-        file for (name, _), file in request.files.items() if name == target["NAME"] and file["LANGUAGE"] == "CUDA"
-    )
+    marked = (file for file in request.files[target["NAME"]].values() if file["LANGUAGE"] == "CUDA")
     return bool(re.search(r"\.cu($|[;>,])", target["SOURCES"]) or next(marked, None))
 
 

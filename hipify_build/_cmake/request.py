@@ -24,7 +24,7 @@ class Request(NamedTuple):
     run: Record
     calls: list[Record]  # of our CMake commands
     targets: dict[str, Record]  # by name and by alias
-    files: dict[tuple[str, str], Record]  # by target and absolute path
+    files: dict[str, dict[str, Record]]  # by target, then by absolute path
 
 
 def read_request(path: str) -> Request:
@@ -37,5 +37,7 @@ def read_request(path: str) -> Request:
             key, _, record[key] = line.partition("=")
     targets = {target["NAME"]: target for target in records["target"]}
     targets |= {name: targets[each["ALIASED_TARGET"]] for name, each in targets.items() if each["ALIASED_TARGET"]}
-    files = {(file["target"], file["path"]): file for file in records["file"]}
+    files: dict[str, dict[str, Record]] = {name: {} for name in targets}
+    for file in records["file"]:
+        files[file["target"]][file["path"]] = file
     return Request(records["run"][0], records["call"], targets, files)

@@ -152,7 +152,7 @@ def _project_folders(
     tops = (builder.root, *(os.path.realpath(request.run[key]) for key in ("CMAKE_SOURCE_DIR", "CMAKE_BINARY_DIR")))
     users = (target, *graph.used_by(request, target))
     tops += tuple(os.path.realpath(each["SOURCE_DIR"]) for each in users if not each.is_on("IMPORTED"))
-    per_file = (file["INCLUDE_DIRECTORIES"] for (name, _), file in request.files.items() if name == target["NAME"])
+    per_file = (file["INCLUDE_DIRECTORIES"] for file in request.files[target["NAME"]].values())
     folders = [*include_folders(request, target), *(folder for value in per_file for folder in plain_items(value))]
     own = [each for each in folders if any(_is_near(os.path.realpath(each), top) for top in tops)]
     inherited: list[str] = []
@@ -177,7 +177,7 @@ def _with_sources(request: Request, builder: Builder, source_set: SourceSet, tar
     ]
     files, generated, device = [], set(), set()
     for path in filter(None, (source_path(target, item) for item in items)):
-        file, name = request.files.get((target["NAME"], path), Record()), from_root(builder.root, path)
+        file, name = request.files[target["NAME"]].get(path, Record()), from_root(builder.root, path)
         is_device = file["LANGUAGE"] == "CUDA"
         if file.is_on("GENERATED") and not target["inputs"]:
             if is_device or is_device_unit(path):

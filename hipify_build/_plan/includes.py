@@ -32,6 +32,7 @@ class Resolver:
         self._by_rocm_path |= {entry.counterpart: entry for entry in plan.entries.values() if entry.counterpart}
         self._replaced = dict(settings.options.headers)
         self._resolved: dict[tuple[str, str, int, str, bool], Resolution | None] = {}
+        self._ending_with: dict[str, list[Entry]] = {}
         self._on_disk: dict[tuple[str, int], Entry | None] = {}
 
     def resolve(self, includer: Entry, name: str, angled: bool) -> Resolution | None:
@@ -40,6 +41,10 @@ class Resolver:
         if key not in self._resolved:
             self._resolved[key] = self._resolve(*key)
         return self._resolved[key]
+
+    def planned(self, path: str) -> Entry | None:
+        """The entry for a source, for its counterpart, or for its place in the tree."""
+        return self._plan.entries.get(path) or self._by_rocm_path.get(path)
 
     def place(self, entry: Entry) -> str:
         """Its output, or where that would be if it were not excluded."""
@@ -105,8 +110,10 @@ class Resolver:
 
     def _guess(self, there: str, path: str, angled: bool, owner: int) -> Resolution | None:
         """With an include folder missing from the settings, take the one source whose path ends this way."""
-        same_name = self._by_file_name.get(path.rpartition("/")[2], ())
-        found = [entry for tail, entry in same_name if tail.endswith(f"/{path}")]
+        if path not in self._ending_with:
+            same_name = self._by_file_name.get(path.rpartition("/")[2], ())
+            self._ending_with[path] = [entry for whole, entry in same_name if whole.endswith(f"/{path}")]
+        found = self._ending_with[path]
         if len(found) != 1:
             return None
         whole = found[0].source if found[0].source.endswith(f"/{path}") else found[0].input
@@ -124,7 +131,7 @@ class Resolver:
         return index
 
     def _find(self, path: str, owner: int) -> Entry | None:
-        if entry := self._plan.entries.get(path) or self._by_rocm_path.get(path):
+        if entry := self.planned(path):
             return entry
         if (path, owner) not in self._on_disk:
             exists = self._disk.is_file(path) and not self._disk.real(path).startswith(self._settings.out + os.sep)
