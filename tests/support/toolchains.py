@@ -42,7 +42,9 @@ class Rocm:
 
     def hipcc(self, *arguments, arch=None, **options):
         """Run hipcc for AMD. Give it absolute paths."""
-        return self.run("env", "HIP_PLATFORM=amd", "hipcc", f"--offload-arch={arch or self.arch}", *arguments, **options)
+        return self.run(
+            "env", "HIP_PLATFORM=amd", "hipcc", f"--offload-arch={arch or self.arch}", *arguments, **options
+        )
 
     def has_header(self, header):
         return self.run("test", "-e", f"/usr/include/{header}", check=False).returncode == 0
