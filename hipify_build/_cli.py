@@ -92,8 +92,7 @@ def _translate(settings: "Settings", arguments: Namespace) -> int:
             result = compile_units(outcome, arguments.gpu_targets, arguments.compile_flag, arguments.jobs, progress)
         outcome, closing = outcome._replace(findings=outcome.findings + result.errors), [result.summary]
     _print(_rendered(outcome, arguments, closing))
-    warned = any(found.severity == "warning" for found in outcome.findings)
-    return int(outcome.failed or (arguments.strict and warned))
+    return int(outcome.fails_audit(arguments.strict))
 
 
 def _rendered(outcome: "Outcome", arguments: Namespace, closing: list[str]) -> Iterable[str]:

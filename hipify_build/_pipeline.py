@@ -32,6 +32,9 @@ class Outcome(NamedTuple):
     def failed(self) -> bool:
         return any(found.severity == "error" for found in self.findings)
 
+    def fails_audit(self, strict: bool) -> bool:
+        return self.failed or (strict and any(found.severity == "warning" for found in self.findings))
+
 
 def run(
     settings: Settings, *, write: bool, diff: bool = False, jobs: int | None = None, progress: Progress | None = None

@@ -119,9 +119,7 @@ class Adoption:
 
     def _sources(self) -> Iterator[str]:
         is_added = self._build.calls[self._name]["command"] == "add"
-        globbed = [
-            each for each in self._members(sets.globbed_set(self._name)) if is_added and unit_language(each.input)
-        ]
+        globbed = [each for each in self._members(self._name) if is_added and unit_language(each.input)]
         yield from added_units(self._name, [self._output(entry) or "" for entry in globbed], "HIP")
         for entry in dict.fromkeys(globbed + self._members(self._set.name)):
             original = absolute(self._build.settings.root, entry.source)

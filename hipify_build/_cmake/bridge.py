@@ -42,8 +42,7 @@ def _run(step: str, path: str, request: Request) -> int:
         for outcome in outcomes:
             lines = text.findings(outcome.findings, verbose=True, colour=False, root=outcome.settings.root)
             print(*lines, *text.summary(outcome), sep="\n")
-        limit = ("error", "warning") if request.run.is_on("HIPIFY_STRICT") else ("error",)
-        return int(any(found.severity in limit for outcome in outcomes for found in outcome.findings))
+        return int(any(outcome.fails_audit(request.run.is_on("HIPIFY_STRICT")) for outcome in outcomes))
     shown = [
         f"{line}\n"
         for outcome in outcomes

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from hipify_build._cmake.syntax import split_list
+from hipify_build._cmake.syntax import split_list, top_level_split
 
 _WRAPPERS = ("0", "1", "BUILD_INTERFACE", "BUILD_LOCAL_INTERFACE", "INSTALL_INTERFACE", "LINK_ONLY", "HOST_LINK")
 _LANGUAGE_TEST = re.compile(r"\$<(COMPILE|LINK)_LANGUAGE:([^<>]*)>")
@@ -50,17 +50,6 @@ def for_hip(value: str) -> str:
     )
     value = _COMPILER_ID.sub(lambda test: f"$<BOOL:{int('NVIDIA' in test[1])}>", value)
     return _LANGUAGE_TEST.sub(lambda test: test[0].replace("CUDA", "HIP"), value)
-
-
-def top_level_split(text: str, separator: str) -> list[str]:
-    parts, depth, start = [], 0, 0
-    for found in re.finditer(rf"\$<|>|{separator}", text):
-        if found[0] != separator:
-            depth = depth + 1 if found[0] == "$<" else max(depth - 1, 0)
-        elif not depth:
-            parts.append(text[start : found.start()])
-            start = found.end()
-    return [*parts, text[start:]]
 
 
 def _parse(item: str) -> tuple[str | None, str]:

@@ -39,7 +39,7 @@ def translated_targets(request: Request) -> dict[str, Record]:
     for target in own_targets(request):
         calls = (named[each["NAME"]] for each in used_by(request, target) if each["NAME"] in named)
         if target["NAME"] not in named and target["SOURCES"] and (cause := next(calls, None)):
-            dependents[target["NAME"]] = Record(folder=cause["folder"], dependent="1")
+            dependents[target["NAME"]] = Record(folder=cause["folder"])
     return named | dependents
 
 

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from hipify_build._cmake.expressions import top_level_split
+from hipify_build._cmake.syntax import top_level_split
 from hipify_build._errors import SettingsError
 
 RELOCATABLE = "-fgpu-rdc"

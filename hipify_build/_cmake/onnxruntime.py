@@ -1,6 +1,7 @@
 """ONNX Runtime's `hipify()` function, answered from our plan."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from hipify_build._cmake import script, sets
@@ -11,7 +12,7 @@ from hipify_build._paths import from_root
 from hipify_build._pipeline import Outcome
 from hipify_build._plan.planner import make_plan
 from hipify_build._settings.config import find_config
-from hipify_build._settings.lists import inline_patterns
+from hipify_build._settings.lists import first_line, inline_patterns
 from hipify_build._settings.model import Pattern, Settings
 from hipify_build._text import read_text
 
@@ -54,6 +55,6 @@ def _patterns(root: str, call: Record) -> Iterator[Pattern]:
     """CMake has matched them, since its globs differ from gitignore's."""
     texts, shown = call.listed("patterns"), from_root(root, call["file"])
     lines = read_text(call["file"], shown).split("\n")
-    start = next((index for index, line in enumerate(lines) if f"({call['variable']}" in line), 0)
+    start = first_line(lines, re.escape(f"({call['variable']}"))
     for index, pattern in enumerate(inline_patterns(texts, shown, lines, start)):
         yield pattern._replace(matches=frozenset(from_root(root, path) for path in call.listed(f"matches{index}")))

@@ -13,6 +13,7 @@ from hipify_build._paths import from_root
 from hipify_build._settings import schema
 from hipify_build._settings.config import Config, find_config, read_config
 from hipify_build._settings.fields import FIELDS
+from hipify_build._settings.lists import first_line
 from hipify_build._settings.load import Builder
 from hipify_build._settings.model import Settings, SourceSet
 from hipify_build._suffixes import SOURCES, is_device_unit
@@ -29,13 +30,8 @@ class Build(NamedTuple):
         return from_root(self.settings.root, os.path.join(folder, path))
 
 
-def globbed_set(target: str) -> str:
-    """The name of the source set that holds what `hipify_add_library` finds for a target."""
-    return target
-
-
 def listed_set(target: str) -> str:
-    """And of the one that holds the sources that the target names itself."""
+    """The source set of the files that a target names itself. What is globbed for it bears the target's own name."""
     return f"the target {target}"
 
 
@@ -79,7 +75,7 @@ def source_path(target: Record, item: str) -> str | None:
     if "$<" in item or not item.lower().endswith(SOURCES):
         return None
     candidates = [os.path.normpath(os.path.join(target[key], item)) for key in ("SOURCE_DIR", "BINARY_DIR")]
-    return next(filter(os.path.exists, candidates), candidates[1] if not os.path.isabs(item) else candidates[0])
+    return next(filter(os.path.exists, candidates), candidates[1])
 
 
 def forced_includes(target: Record) -> list[str]:
@@ -110,7 +106,7 @@ def _target_sets(
     base = builder.shared._replace(include_dirs=folders)
     if call["command"] == "add":
         chosen = _named_set(configured, name, call) or base
-        source_set = builder.source_set(globbed_set(name), chosen, table, origin, start)
+        source_set = builder.source_set(name, chosen, table, origin, start)
         base = base._replace(include_dirs=tuple(dict.fromkeys(source_set.include_dirs + folders)))
         yield source_set._replace(include_dirs=base.include_dirs)
         table = {key: value for key, value in table.items() if key != "dirs" and ("dirs" not in table or key == "warp")}
@@ -127,14 +123,7 @@ def _keywords(call: Record) -> tuple[dict[str, object], Config, int]:
     if not table:
         return table, Config(call["folder"]), 0
     lines = read_text(call["file"], call["file"]).split("\n")
-    start = next(
-        (
-            index
-            for index, line in enumerate(lines)
-            if re.search(rf"hipify_\w+\s*\(\s*{re.escape(call['target'])}\b", line)
-        ),
-        0,
-    )
+    start = first_line(lines, rf"hipify_\w+\s*\(\s*{re.escape(call['target'])}\b")
     return table, Config(call["folder"], call["file"], {}, lines), start
 
 

@@ -30,13 +30,18 @@ def refusal(path: str) -> str:
 
 def split_list(value: str) -> list[str]:
     """A list's items. A generator expression stays whole, whatever semicolons it holds."""
-    items, depth, start = [], 0, 0
-    for found in re.finditer(r"\$<|>|(?<!\\);", value):
+    return [item for item in top_level_split(value, r"(?<!\\);") if item]
+
+
+def top_level_split(text: str, separator: str) -> list[str]:
+    """Split at each match of the regex `separator` that lies outside generator expressions."""
+    parts, depth, start = [], 0, 0
+    for found in re.finditer(rf"\$<|>|{separator}", text):
         if found[0] == "$<":
             depth += 1
         elif found[0] == ">":
             depth = max(depth - 1, 0)
         elif not depth:
-            items.append(value[start : found.start()])
+            parts.append(text[start : found.start()])
             start = found.end()
-    return [item for item in (*items, value[start:]) if item]
+    return [*parts, text[start:]]

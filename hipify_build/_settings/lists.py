@@ -60,6 +60,11 @@ def inline_patterns(entries: list[str], shown: str, lines: list[str], start: int
     return patterns
 
 
+def first_line(lines: list[str], pattern: str) -> int:
+    """The index of the first line that the regex is found in, else 0."""
+    return next((index for index, line in enumerate(lines) if re.search(pattern, line)), 0)
+
+
 def clean(entry: str) -> str:
     """Accept Windows' separators, and `./` for "at the top"."""
     text = _SEPARATING_BACKSLASH.sub("/", entry.strip())

@@ -103,8 +103,7 @@ class Builder:
         for name, table in self._config.table.get("sources", {}).items():
             if "dirs" not in table and "files" not in table:
                 raise SettingsError(f'the source set {name} names no sources; add dirs = ["..."]')
-            heading = re.compile(rf"""sources\.["']?{re.escape(name)}["']?\s*[\].=]""")
-            start = next((index for index, line in enumerate(self._config.lines) if heading.search(line)), 0)
+            start = lists.first_line(self._config.lines, rf"""sources\.["']?{re.escape(name)}["']?\s*[\].=]""")
             sets.append(self.source_set(name, self.shared, table, self._config, start))
         return sets
 
@@ -170,7 +169,7 @@ class Builder:
             defines=tuple(table.get("defines", ())),
         )
         if capability := table.get("compute-capability"):
-            return options._replace(cuda_arch=int(capability.replace(".", "")) * 10, cuda_arch_chosen=True)
+            return options._replace(cuda_arch=int(capability.replace(".", "")) * 10)
         return options
 
     def _path(self, origin: Config, path: str) -> str:

@@ -8,7 +8,6 @@ DEFAULT_CUDA_ARCH = 800
 class Options(NamedTuple):
     native_warp: bool = False
     cuda_arch: int = DEFAULT_CUDA_ARCH  # what __CUDA_ARCH__ reads in the device pass
-    cuda_arch_chosen: bool = False
     rename: tuple[tuple[str, str], ...] = ()
     rename_words: tuple[tuple[str, str], ...] = ()
     keep: tuple[str, ...] = ()

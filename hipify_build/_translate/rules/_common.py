@@ -17,19 +17,17 @@ def provided_by(header: str) -> Rule:
     return rule
 
 
-def renamed_to(name: bytes, header: str) -> Rule:
-    """The name gives way to one from a support header, since HIP's own has another meaning."""
-
-    def rule(source: Source, start: int, end: int) -> None:
-        source.replace(start, end, name)
-        source.need(header)
-
-    return rule
-
-
 def once(source: Source, work: Callable[[Source], T]) -> T:
     """What `work` makes of the whole file, computed on first use."""
     key = f"{work.__module__}.{work.__name__}"
     if key not in source.memo:
         source.memo[key] = work(source)
     return cast(T, source.memo[key])
+
+
+def is_first_live(source: Source, topic: str, offset: int) -> bool:
+    """True once a file for each topic, at its first use that the ROCm build does not skip."""
+    if topic in source.memo or not source.directives.is_live(offset):
+        return False
+    source.memo[topic] = True
+    return True

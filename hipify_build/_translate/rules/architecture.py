@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from hipify_build._translate.directives import Chain
+from hipify_build._translate.rules._common import is_first_live
 from hipify_build._translate.source import Rule, Source
 
 Span = tuple[int, int]
@@ -79,8 +80,7 @@ def _consists_of(source: Source, span: Span, pieces: bytes) -> bool:
 
 def _texture_fetch(source: Source, start: int, end: int) -> None:
     is_call = source.followed_by(end, (b"<", b"(")) and source.word_before(start) in (b"", b"return")
-    if is_call and not source.is_member(start) and "texture" not in source.memo and source.directives.is_live(start):
-        source.memo["texture"] = True
+    if is_call and not source.is_member(start) and is_first_live(source, "texture", start):
         message = f"{source.code[start:end].decode()} does not compile for gfx942, which has no texture units"
         source.report("texture-fetch", start, f"{message}; load from memory there")
 

@@ -4,7 +4,7 @@ import re
 from zlib import crc32
 
 from hipify_build._translate import vocabulary
-from hipify_build._translate.rules._common import provided_by
+from hipify_build._translate.rules._common import once, provided_by
 from hipify_build._translate.source import Rule, Source
 
 _OVERLOADED = b"""
@@ -65,20 +65,24 @@ def _pinned_allocation(source: Source, start: int, end: int) -> None:
         source.replace(arguments[1][1], arguments[1][1], b", 0")
 
 
+def _has_cuda_error_variable(source: Source) -> bool:
+    return bool(re.search(rb"(?:Error_t|auto)\s+cudaError\b", source.code))
+
+
 def _type_or_variable(source: Source, start: int, end: int) -> None:
     """`cudaError_t cudaError` is a common declaration, and `hipError_t hipError_t` would hide the type."""
-    if "cudaError" not in source.memo:
-        source.memo["cudaError"] = bool(re.search(rb"(?:Error_t|auto)\s+cudaError\b", source.code))
     after = source.skip_space(end)
     is_type = source.word_before(start) == b"enum" or source.code[after : after + 1].isalpha()
-    if source.is_member(start) or (source.memo["cudaError"] and not is_type):
+    if source.is_member(start) or (once(source, _has_cuda_error_variable) and not is_type):
         source.replace(start, end, b"cudaError")
 
 
+def _has_device_code(source: Source) -> bool:
+    return b"__device__" in source.code or b"__global__" in source.code
+
+
 def _error_text(source: Source, start: int, end: int) -> None:
-    if "device code" not in source.memo:
-        source.memo["device code"] = b"__device__" in source.code or b"__global__" in source.code
-    if source.memo["device code"]:
+    if once(source, _has_device_code):
         source.need("device_errors.h")
 
 

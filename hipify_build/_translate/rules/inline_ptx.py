@@ -1,5 +1,6 @@
 """Inline PTX becomes C++ where that is exact, and a finding where it is not. So does the tensor-core API."""
 
+from hipify_build._translate.rules._common import is_first_live
 from hipify_build._translate.source import Rule, Source
 
 
@@ -14,11 +15,9 @@ def _wmma(source: Source, start: int, end: int) -> None:
     """One finding a file, since the whole kernel has to be rewritten."""
     in_cuda = source.before(start).replace(b" ", b"").endswith(b"nvcuda::")
     is_use = in_cuda or (source.followed_by(end, b"::") and not source.before(start).endswith(b"::"))
-    if is_use and "wmma" not in source.memo and source.directives.is_live(start):
-        source.memo["wmma"] = True
-        if in_cuda or b"rocwmma" not in source.code:
-            remedy = "write the kernel with rocWMMA under USE_ROCM, or exclude the file"
-            source.report("inline-ptx", start, f"nvcuda::wmma needs NVIDIA's tensor cores; {remedy}")
+    if is_use and is_first_live(source, "wmma", start) and (in_cuda or b"rocwmma" not in source.code):
+        remedy = "write the kernel with rocWMMA under USE_ROCM, or exclude the file"
+        source.report("inline-ptx", start, f"nvcuda::wmma needs NVIDIA's tensor cores; {remedy}")
 
 
 RULES: dict[bytes, Rule] = {**dict.fromkeys((b"asm", b"__asm", b"__asm__"), _asm), b"wmma": _wmma}

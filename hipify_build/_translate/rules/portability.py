@@ -3,6 +3,7 @@
 import re
 
 from hipify_build._translate.directives import CUDA_VERSION_MACROS
+from hipify_build._translate.rules._common import is_first_live
 from hipify_build._translate.source import Rule, Source
 
 
@@ -50,8 +51,7 @@ def _launch_bounds(source: Source, start: int, end: int) -> None:
 
 
 def _fp8(source: Source, start: int, end: int) -> None:
-    if "fp8" not in source.memo and source.directives.is_live(start):
-        source.memo["fp8"] = True
+    if is_first_live(source, "fp8", start):
         message = (
             f"{source.code[start:end].decode()} is NVIDIA's format, converted in software; gfx942's native fp8 (FNUZ) "
             "has another bias and range, so convert what you hand to its libraries"
