@@ -38,7 +38,13 @@ def main() -> None:
         environment["PYTHONPATH"] = str(Path(hipify_build.__file__).parents[1])
         # As an installed package has its bytecode.
         environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{name}/bytecode"}
-        command = [sys.executable, "-c", "from hipify_build._driver.nvcc import program; program()", "-c", "k.cu"]
+        command = [
+            sys.executable,
+            "-c",
+            "from hipify_build._frontends.nvcc.main import program; program()",
+            "-c",
+            "k.cu",
+        ]
         cpu_seconds(command, folder, environment)
         times = [cpu_seconds(command, folder, environment) for _ in range(options.runs)]
     driver, clang = (sum(column) / options.runs for column in zip(*times, strict=True))

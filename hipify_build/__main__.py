@@ -1,3 +1,3 @@
-from hipify_build._cli.main import program
+from hipify_build._frontends.cli.main import program
 
 program()

@@ -4,9 +4,9 @@ import tempfile as _tempfile
 
 from scikit_build_core import build as _build
 
-from hipify_build._boundary import exit_on_error as _exit_on_error
-from hipify_build._pip import local_version as _local_version
-from hipify_build._pip.settings import forwarded as _forwarded
+from hipify_build._frontends.boundary import exit_on_error as _exit_on_error
+from hipify_build._frontends.pip import local_version as _local_version
+from hipify_build._frontends.pip.settings import forwarded as _forwarded
 
 _Settings = dict[str, list[str] | str] | None
 

@@ -6,8 +6,8 @@ On a ROCm build of PyTorch, extensions are translated by hipify-build. On any ot
 from importlib import import_module as _import_module
 from typing import Any as _Any
 
-from hipify_build._torch.cuda_home import cuda_home as _cuda_home
-from hipify_build._torch.replacements import for_installed_torch as _for_installed_torch
+from hipify_build._frontends.torch.cuda_home import cuda_home as _cuda_home
+from hipify_build._frontends.torch.replacements import for_installed_torch as _for_installed_torch
 
 try:
     _cpp_extension = _import_module("torch.utils.cpp_extension")

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from hipify_build._base.errors import HipifyError
 from hipify_build._base.suffixes import SOURCES
-from hipify_build._cmake import expressions
-from hipify_build._nvcc import clang, flags, parser
-from hipify_build._plan.matching import match
+from hipify_build._compile.nvcc import clang, parser
+from hipify_build._frontends.cmake import expressions, flags
+from hipify_build._project.matching import match
 from hipify_build._settings.lists import clean
 from hipify_build._settings.model import Pattern
 from hipify_build._translate.builtin import translate

@@ -32,7 +32,7 @@ def first_error(program: Program, setup: Setup, arch: str) -> str | None:
         return "it has no Makefile and no CMakeLists.txt"
     build = ["make", "-B"] if (folder / "Makefile").is_file() else ["sh", "-c", _CMAKE]
     variables = ["env", "-C", str(folder), f"PYTHONPATH={PACKAGE.parent}", f"HIPIFY_CACHE_DIR={setup.work}/cache"]
-    hipify_env = ["timeout", _PATIENCE, "python3", "-m", "hipify_build._driver.env", "--gpu-targets", arch]
+    hipify_env = ["timeout", _PATIENCE, "python3", "-m", "hipify_build._frontends.env.main", "--gpu-targets", arch]
     _clean(folder, setup.root / program.name)  # after a run that was stopped
     run = subprocess.run([*setup.wrapper, *variables, *hipify_env, *build], cwd=folder, capture_output=True)
     is_linked = any(map(_is_linked, _made(folder, setup.root / program.name)))

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hipify_build._nvcc import clang
-from hipify_build._nvcc.parser import CommandLine, read
+from hipify_build._compile.nvcc import clang
+from hipify_build._compile.nvcc.parser import CommandLine, read
 
 UNIT_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
 SOURCE_SUFFIXES = (*UNIT_SUFFIXES, ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc")

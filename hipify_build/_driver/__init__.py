@@ -1,1 +1,1 @@
-"""hipify-nvcc and hipify-env: build a CUDA project for AMD GPUs by its own commands."""
+"""What the scripts of a stand-in toolkit import. Build folders keep those scripts, so these names never move."""

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from hipify_build._base.paths import absolute, from_root
-from hipify_build._plan.model import Entry
 from hipify_build._report import sarif
 from hipify_build._report.places import has_file, message, repository_root
-from hipify_build._run.pipeline import Outcome
+from hipify_build._tree.plan.model import Entry
+from hipify_build._tree.run.pipeline import Outcome
 
 Json = dict[str, Any]
 

@@ -11,7 +11,7 @@ from hipify_build._base.findings import Diagnostic, explanation
 from hipify_build._base.paths import absolute, from_root
 from hipify_build._base.text import encode, narrow, read_bytes
 from hipify_build._report.places import has_file, message, repository_root
-from hipify_build._run.pipeline import Outcome
+from hipify_build._tree.run.pipeline import Outcome
 from hipify_build._version import __version__
 
 Json = dict[str, Any]

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import is_within
-from hipify_build._plan.model import Entry
-from hipify_build._run.pipeline import Outcome
+from hipify_build._tree.plan.model import Entry
+from hipify_build._tree.run.pipeline import Outcome
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36"}
 _ACTIONS = {"translate": "translated", "replace": "replaced", "copy": "copied", "exclude": "excluded"}

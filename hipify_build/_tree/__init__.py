@@ -1,1 +1,1 @@
-"""The generated tree: incremental, atomic output."""
+"""The generated tree: plan it, fill it, write it and audit it."""

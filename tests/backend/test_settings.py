@@ -6,8 +6,8 @@ import pytest
 from scikit_build_core.settings.skbuild_read_settings import SettingsReader
 
 from hipify_build import SettingsError, backend
-from hipify_build._pip.local_version import label_wheel
-from hipify_build._pip.settings import forwarded
+from hipify_build._frontends.pip.local_version import label_wheel
+from hipify_build._frontends.pip.settings import forwarded
 
 HEADING = '[project]\nname = "tiny"\nversion = "1.0"\n[tool.scikit-build]\n'
 OVERRIDE = '[[tool.scikit-build.overrides]]\nif.state = "wheel"\ncmake.version = ">=3.30"'

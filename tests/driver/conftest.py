@@ -16,7 +16,7 @@ class Driver:
         self.variables = {"HIPIFY_CACHE_DIR": str(cache), "HIPIFY_GPU_TARGETS": "gfx90a", "PYTHONPATH": str(REPO)}
 
     def command(self, module):
-        return [sys.executable, "-m", f"hipify_build._driver.{module}"]
+        return [sys.executable, "-m", f"hipify_build._frontends.{module}.main"]
 
     def run(self, *command, check=True, **variables):
         environment = os.environ | self.variables | variables

@@ -10,14 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hipify_build._base.errors import SettingsError
-from hipify_build._driver.cache import Cache, digest
+from hipify_build._frontends.nvcc.cache import Cache, digest
 from support.toolchains import REPO, require
 
 FILES = {"k.cu": '#include "a.h"\nBEGIN Name END', "a.h": "BEGIN cudaEvent_t END"}
 # Dies in place of its nth renaming of a finished file.
 KILLED_DRIVER = """
 import os, signal, sys
-from hipify_build._driver.nvcc import main
+from hipify_build._frontends.nvcc.main import main
 left, replace = int(sys.argv[1]), os.replace
 def dying(*paths):
     global left

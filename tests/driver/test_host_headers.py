@@ -35,4 +35,4 @@ def test_they_serve_c_and_cxx(rocm, project, shared_cache, compiler):
     project.write({"uses.c": "\n".join(lines)})
     variables = ("env", f"PYTHONPATH={REPO}", f"HIPIFY_CACHE_DIR={shared_cache}", f"HIPIFY_GPU_TARGETS={rocm.arch}")
     command = (*compiler.split(), "-fsyntax-only", project.root / "uses.c")
-    assert "error" not in rocm.run(*variables, "python3", "-m", "hipify_build._driver.env", *command).stderr
+    assert "error" not in rocm.run(*variables, "python3", "-m", "hipify_build._frontends.env.main", *command).stderr

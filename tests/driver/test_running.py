@@ -80,7 +80,7 @@ def built(request, tmp_path_factory):
     rocm, folder = request.getfixturevalue(request.param), tmp_path_factory.mktemp("running")
     root = Project(folder / "project").write(FILES).root
     variables = ("env", f"PYTHONPATH={REPO}", f"HIPIFY_CACHE_DIR={folder}/cache")
-    hipify_env = ("python3", "-m", "hipify_build._driver.env", "--gpu-targets", ",".join(runners.GPUS))
+    hipify_env = ("python3", "-m", "hipify_build._frontends.env.main", "--gpu-targets", ",".join(runners.GPUS))
     rocm.run(*variables, *hipify_env, "make", "-C", root)
     return rocm, root
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hipify_build import SettingsError
-from hipify_build._cmake.expressions import for_hip, map_items
-from hipify_build._nvcc import clang, options
-from hipify_build._nvcc.flags import FlagMapper
-from hipify_build._nvcc.parser import parse
+from hipify_build._compile.nvcc import clang, options
+from hipify_build._compile.nvcc.parser import parse
+from hipify_build._frontends.cmake.expressions import for_hip, map_items
+from hipify_build._frontends.cmake.flags import FlagMapper
 from support.toolchains import run
 
 FLUSH, KEEP = "-fgpu-flush-denormals-to-zero", "-fno-gpu-flush-denormals-to-zero"

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from hipify_build._plan.matching import match
+from hipify_build._project.matching import match
 from hipify_build._settings.model import Pattern
 from support.toolchains import require, run
 

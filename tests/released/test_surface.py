@@ -11,7 +11,7 @@ import pytest
 import hipify_build
 from hipify_build import backend
 from hipify_build._base import findings
-from hipify_build._cli.arguments import parser
+from hipify_build._frontends.cli.arguments import parser
 from support.cmake import HEADING, Build, kernel
 from support.projects import Project
 from support.toolchains import REPO

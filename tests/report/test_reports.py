@@ -90,7 +90,7 @@ def test_colour_needs_a_terminal_and_no_objection(project):
 
 
 def test_a_long_run_shows_progress_on_a_terminal(project):
-    impatient = "from hipify_build._cli import main; main._ProgressLine._PATIENCE = 0; main.main(['src'])"
+    impatient = "from hipify_build._frontends.cli import main; main._ProgressLine._PATIENCE = 0; main.main(['src'])"
     assert b"translating 1/1" in on_terminal(project.write({"src/a.cu": ""}), sys.executable, "-c", impatient)
     assert run(sys.executable, "-c", impatient, cwd=project.root, env=ENVIRONMENT).stderr == ""
 

@@ -27,7 +27,7 @@ class Project:
         return self
 
     def cli(self, *arguments, expect=0):
-        from hipify_build._cli.main import main
+        from hipify_build._frontends.cli.main import main
 
         out, err = io.StringIO(), io.StringIO()
         with contextlib.chdir(self.root), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):

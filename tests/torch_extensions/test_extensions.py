@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hipify_build._toolchain import torch_hook
+from hipify_build._frontends.env import torch_hook
 from support import stand_in_torch
 from support.cmake import kernel
 from support.toolchains import REPO, run
@@ -101,7 +101,7 @@ def test_a_setup_that_looks_for_cuda_finds_it_and_links_its_libraries(project, r
     if module == "hipify_build.torch":
         python(project, rocm_torch, *install, "--no-build-isolation")
     else:
-        python(project, rocm_torch, "-m", "hipify_build._driver.env", sys.executable, *install)
+        python(project, rocm_torch, "-m", "hipify_build._frontends.env.main", sys.executable, *install)
     library = next(project.root.glob("site/app.*.so")).read_bytes()
     assert b"gfx90a" in library and b"libcuda" not in library
     assert python(project, rocm_torch, "-c", "import torch, sys; sys.path += ['site']; import app").returncode == 0

@@ -38,7 +38,9 @@ def stamps(folder):
 
 
 def in_process(project, prelude, *arguments):
-    code = f"import os, sys\n{prelude}\nfrom hipify_build._cli.main import main\nsys.exit(main({[*arguments]}))"
+    code = (
+        f"import os, sys\n{prelude}\nfrom hipify_build._frontends.cli.main import main\nsys.exit(main({[*arguments]}))"
+    )
     return run(sys.executable, "-c", code, cwd=project.root, env=ENVIRONMENT, check=False)
 
 
@@ -93,7 +95,7 @@ class Story(RuleBasedStateMachine):
     def change_the_tool(self, version):
         from hipify_build._vocabulary import cuda_names
 
-        self.patches.setattr("hipify_build._run.worker._own_code", lambda: version)
+        self.patches.setattr("hipify_build._tree.run.worker._own_code", lambda: version)
         self.patches.setitem(cuda_names.renames(), b"cudaFree", b"hipFree" + version.encode())
 
     @invariant()
@@ -227,8 +229,8 @@ def test_a_failing_worker_process_leaves_the_earlier_tree_whole(project, fault, 
     before = snapshot(project.out)
     project.write({f"src/k{number}.cu": "x " * 4000 for number in range(200)})
     prelude = f"""
-from hipify_build import HipifyError; from hipify_build._run import worker
-from hipify_build._run import worker
+from hipify_build import HipifyError; from hipify_build._tree.run import worker
+from hipify_build._tree.run import worker
 main_process, real = os.getpid(), worker.read_bytes
 def read(path, shown):
     if shown == "src/k150.cu" and os.getpid() != main_process:
@@ -245,6 +247,6 @@ def test_memory_stays_small_at_thirty_thousand_files(project):
     project.write({f"src/d{number % 300}/k{number}.h": text for number in range(30_000)})
     for expected in ("written", "up to date"):
         code = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))\n"
-        code += "from hipify_build._cli.main import program; program()"
+        code += "from hipify_build._frontends.cli.main import program; program()"
         said = run(sys.executable, "-c", code, "src", "-j", "1", cwd=project.root, env=ENVIRONMENT).stdout
         assert expected in said and int(re.search(r"VmHWM:\s*(\d+)", said)[1]) < 200_000

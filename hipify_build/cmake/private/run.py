@@ -17,6 +17,6 @@ if __name__ == "__main__":
     sys.modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])
     if sys.argv[1:]:
-        from hipify_build._cmake.bridge import main
+        from hipify_build._frontends.cmake.bridge import main
 
         sys.exit(main(sys.argv[1:]))

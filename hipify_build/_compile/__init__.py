@@ -1,0 +1,1 @@
+"""Every command that clang is given, whichever front door asks."""

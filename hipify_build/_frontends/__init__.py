@@ -1,0 +1,1 @@
+"""The front doors. Only they print or exit."""

@@ -1,0 +1,181 @@
+"""hipify-nvcc: nvcc's command line, and AMD's code."""
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from hipify_build._base.errors import HipifyError, SettingsError
+from hipify_build._base.presented import CUDA_RELEASE
+from hipify_build._base.suffixes import is_device_unit, is_host_unit
+from hipify_build._compile.nvcc import clang, options, parser
+from hipify_build._compile.nvcc.parser import CommandLine
+from hipify_build._frontends.boundary import exit_on_error
+from hipify_build._frontends.nvcc import compiling, linking, nvidia, toolkit
+from hipify_build._frontends.nvcc.job import PROGRAM, Job, StepError
+from hipify_build._frontends.nvcc.unit import Language, Unit
+from hipify_build._translate.options import DEFAULT_CUDA_ARCH
+from hipify_build._version import __version__
+
+_ARCHITECTURES = (50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90)  # those of the presented release
+# Build tools look for the first line and the release.
+_VERSION = """\
+nvcc: hipify-build's stand-in for the NVIDIA (R) Cuda compiler driver
+hipify-nvcc {version}, which builds for AMD GPUs
+Built on ROCm's clang
+Cuda compilation tools, release {0}.{1}, V{0}.{1}.{2}
+Build cuda_{0}.{1}.r{0}.{1}/compiler.hipify"""
+_USAGE = """\
+usage: hipify-nvcc [options] FILE...
+
+Takes nvcc's command line, translates the CUDA sources, and builds them for AMD GPUs with ROCm.
+HIPIFY_GPU_TARGETS names the GPUs, as in gfx942,gfx1100; the default is those of this machine.
+nvcc's options that only tune NVIDIA's code, -arch among them, are accepted and ignored. These take effect:
+"""
+_OBJECT_SUFFIXES = (".o", ".obj", ".a", ".lib", ".so", ".lo", ".os")
+_COMPILING = ("compile", "device-c", "device-w")
+
+
+def program() -> None:
+    main(sys.argv[1:])
+
+
+def main(words: Sequence[str], toolkit_folder: str = "") -> None:
+    """`toolkit_folder` is given when this runs as a stand-in toolkit's bin/nvcc."""
+    with exit_on_error(PROGRAM):
+        before, after = (parser.split_words(os.environ.get(f"NVCC_{end}PEND_FLAGS", "")) for end in ("PRE", "AP"))
+        line = parser.parse([word for word in (*before, *words, *after) if word != nvidia.TRIPWIRE])
+        if answer := _answer(line):
+            print(answer)
+            return
+        clang.refuse_impossible(line)
+        stand_in = toolkit.load(toolkit_folder) if toolkit_folder else toolkit.prepare([], "")
+        with _scratch_folder() as scratch:
+            try:
+                _build(Job(line, stand_in, scratch))
+            except StepError as error:
+                raise SystemExit(error.status) from None
+
+
+def _answer(line: CommandLine) -> str:
+    """To the options that only ask."""
+    if line.has("version"):
+        return _VERSION.format(*CUDA_RELEASE, version=__version__)
+    if line.has("help"):
+        listed = (*options.PHASES, *options.DRIVING, *options.COMMON, *options.DEVICE, *options.LINKING)
+        lines = (f"  --{each.name}{' VALUE' * (each.takes != 'nothing')} (-{each.short})" for each in listed)
+        return "\n".join([_USAGE, *lines])
+    kinds = ["compute"] * line.has("list-gpu-arch") + ["sm"] * line.has("list-gpu-code")
+    form = "arch=compute_{0},code=sm_{0}" if len(kinds) > 1 else f"{''.join(kinds)}_{{0}}"
+    return "\n".join(map(form.format, _ARCHITECTURES)) if kinds else ""
+
+
+def _build(job: Job) -> None:
+    _describe_toolkit(job)
+    inputs = [(path, _language(job, path)) for path in _inputs(job)]
+    phase = job.line.phase
+    if phase in ("link", "run", "lib", "device-link"):
+        _link(job, [_object(job, path, language) if language else path for path, language in inputs])
+        return
+    sources = [(path, language) for path, language in inputs if language]
+    if len(sources) > 1 and job.line.has("output-file", "dependency-output"):
+        raise SettingsError("one output file cannot be made from several sources; compile them one at a time")
+    if not sources:
+        raise SettingsError("none of the input files is a source; name one, or leave out the option that asks for one")
+    for path, language in sources:
+        _compile(job, Unit(job, path, language))
+
+
+def _compile(job: Job, unit: Unit) -> None:
+    line, stem = job.line, os.path.splitext(os.path.basename(unit.path))[0]
+    if line.phase in _COMPILING:
+        compiling.make_object(job, unit, job.output(f"{stem}.o"))
+    elif line.phase in ("ptx", "cubin", "fatbin"):
+        compiling.make_code_object(job, unit, job.output(f"{stem}.{line.phase}"))
+    elif line.phase == "preprocess":
+        _write(job, line.value("output-file"), compiling.preprocessed(job, unit))
+    else:
+        rule = compiling.dependency_rule(job, unit, os.path.join(line.value("output-directory"), f"{stem}.o"))
+        _write(job, line.value("dependency-output") or line.value("output-file"), rule)
+
+
+def _write(job: Job, path: str, content: bytes) -> None:
+    if not job.is_dry:
+        compiling.write_output(path, content)
+
+
+def _object(job: Job, path: str, language: Language) -> str:
+    output = job.temporary(f"{os.path.splitext(path)[0]}.o")
+    compiling.make_object(job, Unit(job, path, language), output)
+    return output
+
+
+def _link(job: Job, inputs: list[str]) -> None:
+    if job.line.phase == "lib":
+        linking.make_archive(job, inputs, job.output("a.a"))
+    elif job.line.phase == "device-link":
+        linking.link_device_code(job, inputs, job.output("a_dlink.o"))
+    else:
+        linking.link_program(job, inputs, output := job.output("a.out"))
+        if job.line.phase == "run":
+            job.run([os.path.abspath(output), *job.line.values("run-args")])
+
+
+def _describe_toolkit(job: Job) -> None:
+    """CMake reads these lines, even from a call that then fails."""
+    folder = job.stand_in.folder
+    job.show(f"_HERE_={folder}/bin")
+    job.show(f"TOP={folder}")
+    job.show(f"NVVMIR_LIBRARY_DIR={folder}/nvvm/libdevice")
+    job.show(f"PATH={os.environ.get('PATH', '')}")
+    job.show(f'INCLUDES="-I{folder}/include"')
+    job.show(f"LIBRARIES={shlex.quote(linking.library_flag(job))}")
+    job.show(f": the default is -arch compute_{DEFAULT_CUDA_ARCH // 10}")
+
+
+def _inputs(job: Job) -> Iterator[str]:
+    if not job.line.has("input"):
+        raise SettingsError("no input files were given; hipify-nvcc --help lists the options")
+    for path in nvidia.redirected(job.line.values("input"), job.stand_in.folder):
+        if path == "-":
+            yield job.written("stdin", b"" if job.is_dry else sys.stdin.buffer.read())
+        elif os.path.exists(path) or job.is_dry:
+            yield path if os.path.isfile(path) or job.is_dry else job.written(path, b"")  # such as /dev/null
+        else:
+            raise HipifyError(f"{path} does not exist; check its path")
+
+
+def _language(job: Job, path: str) -> Language | None:
+    """None for what goes to the linker."""
+    if path.endswith(_OBJECT_SUFFIXES) or ".so." in os.path.basename(path):
+        return None
+    given = job.line.value("x")
+    if given == "cu" or (not given and is_device_unit(path)):
+        return "cu"
+    if given == "c" or (not given and path.endswith(".c")):
+        return "c"
+    if given or is_host_unit(path):
+        return "c++"
+    raise SettingsError(f"{path} is neither a source, an object nor a library; add -x cu if it is CUDA source")
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[str]:
+    """Importing tempfile would take a tenth of the driver's time."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    parent = next(filter(os.path.isdir, (os.environ.get("TMPDIR", ""), "/tmp")), ".")
+    folder = os.path.join(os.path.realpath(parent), f"hipify-nvcc-{os.urandom(8).hex()}")
+    try:
+        os.mkdir(folder, 0o700)
+        yield folder
+    except OSError as error:
+        raise HipifyError(f"{error}. Check it, and that there is room in {parent}, or set TMPDIR.") from error
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    program()

@@ -1,0 +1,153 @@
+"""Write the stand-in toolkit: nvcc, headers, and linker scripts that lead to ROCm's libraries."""
+
+import contextlib
+import fcntl
+import glob
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hipify_build._base.presented import CUDA_RELEASE
+from hipify_build._base.text import encode, read_bytes
+from hipify_build._frontends.nvcc import cache, toolkit_headers
+from hipify_build._frontends.nvcc.toolkit import StandIn
+from hipify_build._toolchain.probe import output_of
+from hipify_build._toolchain.toolkits import STAND_IN_MARK, Toolkit
+from hipify_build._translate.options import Options
+from hipify_build._vocabulary.libraries import LIBRARIES
+
+_MOST_TOOLKITS = 64
+_RUNTIME_NAMES = ("cudart", "cuda", "cudadevrt", "culibos")
+_A_DECADE = 10 * 365 * 24 * 3600
+_LAUNCHER = """\
+import sys
+sys.path += {path!r}
+from hipify_build._driver.{module} import main
+main(sys.argv[1:], {folder!r})
+"""
+
+
+class Link(NamedTuple):
+    target: str
+
+
+def write(stand_in: StandIn, options: Options, stamp: bytes, state: bytes) -> None:
+    """Files that are right already keep their times, so that builds do not compile again for nothing."""
+    try:
+        os.makedirs(stand_in.folder, exist_ok=True)
+        with open(f"{stand_in.folder}/lock", "wb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.path.exists(stand_in.state_file) and read_bytes(stand_in.state_file, stand_in.state_file) == state:
+                return  # another driver wrote it meanwhile
+            files = dict(_files(stand_in, options))
+            update(stand_in.state_file, b"unfinished")  # after a kill, the files would match neither state
+            _remove_others(stand_in.folder, files)
+            for name, content in files.items():
+                update(f"{stand_in.folder}/{name}", content)
+            # ccache tells compilers apart by their size and time alone.
+            time = _A_DECADE + int(cache.digest(stand_in.folder), 16) % _A_DECADE
+            os.utime(f"{stand_in.folder}/bin/nvcc", (time, time))
+            update(stand_in.stamp, stamp)
+            update(stand_in.state_file, state)
+    except OSError as error:
+        raise cache.cannot_write(stand_in.cache_folder, error) from error
+    _remove_unused_toolkits(os.path.dirname(stand_in.folder))
+
+
+def update(path: str, content: bytes | Link) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    if isinstance(content, Link):
+        if not os.path.islink(path) or os.readlink(path) != content.target:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(path)
+            os.symlink(content.target, path)
+    elif not os.path.isfile(path) or read_bytes(path, path) != content:
+        cache.replace_file(path, content, 0o777 if content.startswith(b"#!") else 0o666)
+
+
+def launch_command(stand_in: StandIn, module: str) -> str:
+    """For a shell. It ignores PYTHONPATH and the like, which pip sets to hide the packages outside a build."""
+    program = _LAUNCHER.format(path=stand_in.import_path, module=module, folder=stand_in.folder)
+    return shlex.join([stand_in.python, "-I", "-S", "-c", program])
+
+
+def _files(stand_in: StandIn, options: Options) -> Iterator[tuple[str, bytes | Link]]:
+    version = ".".join(map(str, CUDA_RELEASE))
+    yield STAND_IN_MARK, stand_in.serialised()
+    yield "bin/nvcc", encode(f'#!/bin/sh\nexec {launch_command(stand_in, "nvcc")} "$@"\n')
+    yield "version.json", json.dumps({"cuda": {"name": "hipify-build", "version": version}}).encode()
+    yield "nvvm/libdevice/README", b"CMake knows a toolkit by this folder.\n"
+    yield "lib", Link("lib64")
+    yield from ((f"targets/{os.uname().machine}-linux/{name}", Link(f"../../{name}")) for name in ("include", "lib"))
+    yield "lib64/stubs/libcuda.so", Link("../libcuda.so")
+    headers: dict[str, bytes | Link] = {**toolkit_headers.headers(options), **dict(_rocm_headers(stand_in.rocm))}
+    for folder, fallback, files in (("include", "include", headers), ("lib64", "lib", dict(_libraries(stand_in.rocm)))):
+        yield from ((f"{folder}/{name}", content) for name, content in files.items())
+        # For compilers' search variables. CMake would drop the flags for the real folders, if it found those there.
+        tops = {name.partition("/")[0] for name in files}
+        yield from ((f"fallback/{fallback}/{top}", Link(f"../../{folder}/{top}")) for top in tops)
+
+
+def _rocm_headers(rocm: Toolkit) -> Iterator[tuple[str, Link]]:
+    """The host compiler is told only of the toolkit's folder."""
+    if rocm.root != "/usr":
+        for name in os.listdir(f"{rocm.root}/include"):
+            if name.startswith(("hip", "roc", "rccl", "miopen", "thrust")) and name != "hipify":
+                yield name, Link(f"{rocm.root}/include/{name}")
+
+
+def _libraries(rocm: Toolkit) -> Iterator[tuple[str, bytes | Link]]:
+    runtime = _rocm_library(rocm, "amdhip64") or "libamdhip64.so"
+    # clang's host code may call its own helpers for half precision, and its own OpenMP runtime.
+    helpers = output_of(rocm.compiler, "-print-libgcc-file-name", "--rtlib=compiler-rt").strip()
+    common = [runtime, *filter(os.path.isfile, [helpers])]
+    if openmp := _openmp_library(rocm):
+        yield "libhipify_openmp.so", Link(openmp)
+    scripts = dict.fromkeys(_RUNTIME_NAMES, _script(common, as_needed=openmp))
+    for library in LIBRARIES.values():
+        path = _rocm_library(rocm, library.rocm)
+        if library.rocm and library.cuda not in scripts and (path or library.is_optional):
+            name = "nvToolsExt" if library.cuda == "nvtx3" else library.cuda
+            scripts[name] = _script([*filter(None, [path]), *common])
+    for name, script in scripts.items():
+        is_archive = name in ("cudadevrt", "culibos")
+        yield from ((f"lib{name}{end}", script) for end in ((".a",) if is_archive else (".so", "_static.a")))
+    if rocm.root != "/usr":  # a program may have only the toolkit's folder in its run path
+        for path in glob.glob(f"{glob.escape(rocm.root)}/lib/lib*.so.*"):
+            if os.path.basename(path).lower().startswith(("libamd", "libhip", "libhsa", "libroc", "librccl", "libmio")):
+                yield os.path.basename(path), Link(path)
+
+
+def _script(paths: list[str], as_needed: str | None = None) -> bytes:
+    inputs = " ".join(f'"{path}"' for path in paths) + (f' AS_NEEDED("{as_needed}")' if as_needed else "")
+    return encode(f"/* A linker script, by hipify-build. */\nINPUT({inputs})\n")
+
+
+def _rocm_library(rocm: Toolkit, name: str) -> str | None:
+    patterns = (f"{glob.escape(rocm.root)}/{folder}/lib{name}.so" for folder in ("lib", "lib64", "lib/*-linux-gnu"))
+    return next((path for pattern in patterns for path in glob.glob(pattern)), None)
+
+
+def _openmp_library(rocm: Toolkit) -> str | None:
+    beside = os.path.join(os.path.dirname(os.path.dirname(os.path.realpath(rocm.compiler))), "lib", "libomp.so")
+    return next(filter(os.path.isfile, (beside, output_of(rocm.compiler, "-print-file-name=libomp.so").strip())), None)
+
+
+def _remove_others(top: str, wanted: dict[str, bytes | Link]) -> None:
+    for part in ("include", "lib64", "fallback"):
+        for folder, folders, files in os.walk(f"{top}/{part}"):
+            for path in (f"{folder}/{name}" for name in folders + files):
+                if os.path.relpath(path, top) not in wanted and (os.path.islink(path) or os.path.isfile(path)):
+                    os.unlink(path)
+
+
+def _remove_unused_toolkits(folder: str) -> None:
+    """Every use of a toolkit reads its state."""
+    with contextlib.suppress(OSError):
+        states = sorted(glob.glob(f"{glob.escape(folder)}/*/state"), key=os.path.getatime, reverse=True)
+        for state in states[_MOST_TOOLKITS:]:
+            os.unlink(state)
+            shutil.rmtree(os.path.dirname(state), ignore_errors=True)

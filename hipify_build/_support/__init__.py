@@ -1,0 +1,1 @@
+"""Choose, shield and embed the support headers."""

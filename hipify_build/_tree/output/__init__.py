@@ -1,0 +1,1 @@
+"""The generated tree: incremental, atomic output."""

@@ -1,0 +1,75 @@
+"""Say so when a run is about to replace what the last run of this project did not leave in the tree."""
+
+import os
+from collections.abc import Collection, Iterator
+
+from hipify_build._base.findings import Diagnostic
+from hipify_build._base.paths import absolute, from_root
+from hipify_build._base.patterns import deferred
+from hipify_build._base.text import decode
+from hipify_build._base.tree_names import MANIFEST
+from hipify_build._settings.model import Settings
+from hipify_build._tree.output.folder import OutputFolder
+from hipify_build._tree.plan.model import Plan
+from hipify_build._tree.run import record
+
+_ORIGIN = deferred(rb'\n#line 1 "([^"\n]*)"')
+
+
+def hand_edits(settings: Settings, tree: OutputFolder, doomed: Collection[str]) -> Iterator[Diagnostic]:
+    """`doomed` holds the outputs that are to be replaced or removed. A copy of each edited one is kept."""
+    edited = {}
+    for output in doomed:
+        written = {record.output_digest(each) for each in tree.earlier_records(output)}
+        if written and (content := tree.read(output)) is not None and record.digest(content) not in written:
+            edited[output] = content
+    if not edited:
+        return
+    folder = _save(edited)
+    for output in edited:
+        file = from_root(settings.root, f"{settings.out}/{output}")
+        message = f"was edited by hand, and is generated; edit its source instead. Your version is {folder}/{output}"
+        yield Diagnostic("edited-output", file, 1, 1, message)
+
+
+def takeover(settings: Settings, plan: Plan, tree: OutputFolder, outputs: Collection[str]) -> Iterator[Diagnostic]:
+    if whose := _other_project(settings, plan, tree, outputs):
+        message = f"this folder held the tree of {whose}, which is now replaced; give each project its own with -o"
+        yield Diagnostic("shared-output", from_root(settings.root, f"{settings.out}/{MANIFEST}"), 1, 1, message)
+
+
+def _other_project(settings: Settings, plan: Plan, tree: OutputFolder, outputs: Collection[str]) -> str | None:
+    last_root = tree.last_root()
+    if tree.records and last_root and last_root != settings.root:
+        return last_root if os.path.isdir(last_root) and not _moved_together(settings, last_root) else None
+    earlier = [output for output, stored in tree.records.items() if record.is_of_a_source(stored)]
+    if not earlier or any(output in outputs for output in earlier):
+        return None
+    is_other = last_root is None or all(_is_left_out(settings, plan, tree.read(each) or b"") for each in earlier)
+    return "other sources" if is_other else None
+
+
+def _moved_together(settings: Settings, last_root: str) -> bool:
+    """A tree that was copied with its project is the copy's own."""
+    out = from_root(settings.root, settings.out)
+    original = absolute(last_root, out)
+    return os.path.exists(f"{original}/{MANIFEST}") and not os.path.samefile(original, settings.out)
+
+
+def _is_left_out(settings: Settings, plan: Plan, output: bytes) -> bool:
+    """Whether an output's source is still there, so that it was not just renamed."""
+    origin = _ORIGIN.search(output)
+    source = decode(origin[1]) if origin else ""
+    return os.path.isfile(absolute(settings.root, source)) and source not in plan.entries
+
+
+def _save(contents: dict[str, bytes]) -> str:
+    """Outside the tree, which holds just what its sources give."""
+    import tempfile  # slow to import, and seldom needed
+
+    folder = tempfile.mkdtemp(prefix="hipify-edits-")
+    for output, content in contents.items():
+        os.makedirs(os.path.dirname(f"{folder}/{output}"), exist_ok=True)
+        with open(f"{folder}/{output}", "wb") as file:
+            file.write(content)
+    return folder
