@@ -8,6 +8,25 @@ from support import toolchains
 from support.projects import Project
 
 
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run under every ROCm, and build each program every way")
+
+
+def pytest_generate_tests(metafunc):
+    """The main tier has one ROCm. A test that is marked `every_rocm` is the thin tier of the others."""
+    is_wide = metafunc.config.getoption("full") or metafunc.definition.get_closest_marker("every_rocm")
+    chosen = {mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")}
+    for fixture, names in (("rocm", toolchains.EVERY_ROCM), ("recent_rocm", [*toolchains.WRAPPERS])):
+        if fixture in metafunc.fixturenames and fixture not in chosen:
+            metafunc.parametrize(fixture, names if is_wide else [toolchains.MAIN_ROCM], indirect=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Tests leave nothing in the developer's."""
+    os.environ["HIPIFY_CACHE_DIR"] = str(tmp_path_factory.mktemp("hipify-cache"))
+
+
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")
@@ -28,20 +47,20 @@ def nvcc():
 
 @pytest.fixture(scope="session")
 def system_rocm():
-    return toolchains.system_rocm()
+    return toolchains.rocm_named("system")
 
 
 @pytest.fixture(scope="session")
 def reference_rocm():
-    return toolchains.reference_rocm()
+    return toolchains.rocm_named(toolchains.MAIN_ROCM)
 
 
 @pytest.fixture(scope="session")
-def newest_rocm():
-    return toolchains.newest_rocm()
-
-
-@pytest.fixture(scope="session", params=["system_rocm", "reference_rocm", "newest_rocm"])
 def rocm(request):
-    """Each ROCm installation in turn."""
-    return request.getfixturevalue(request.param)
+    return toolchains.rocm_named(request.param)
+
+
+@pytest.fixture(scope="session")
+def recent_rocm(request):
+    """One that knows gfx942 and gfx1100."""
+    return toolchains.rocm_named(request.param)

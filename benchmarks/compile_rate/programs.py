@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from hipify_build._compile.command import values_of
 from hipify_build._compile.nvcc import clang
 from hipify_build._compile.nvcc.parser import CommandLine, read
 
@@ -64,8 +65,8 @@ def _units_of_command(words: Sequence[str], folder: Path) -> Iterator[Unit]:
     """Keep only the -I, -D and -std flags, which mean the same to every compiler."""
     line = CommandLine(read(words))
     given = clang.host_unit_flags(line)
-    flags = (*(f"-D{macro}" for macro in clang.values_of(given, "-D")), *(each for each in given if "-std=" in each))
-    include_dirs = tuple(_absolute(folder, path) for path in clang.values_of(given, "-I"))
+    flags = (*(f"-D{macro}" for macro in values_of(given, "-D")), *(each for each in given if "-std=" in each))
+    include_dirs = tuple(_absolute(folder, path) for path in values_of(given, "-I"))
     for path in line.values("input"):
         if path.endswith(UNIT_SUFFIXES):
             yield Unit(_absolute(folder, path), path.endswith(".cu") or line.value("x") == "cu", flags, include_dirs)

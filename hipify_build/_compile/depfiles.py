@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from hipify_build._base.patterns import deferred
 
 _WORD = deferred(r"(?:\\[ #]|\\(?!\n)|[^\s\\])+")
+_END_OF_RULE = deferred(r"(?<!\\)\n")
 _ESCAPE = deferred(r"\\([ #])|\$(\$)")
 
 
@@ -13,10 +14,21 @@ def read(path: str) -> list[str]:
     """The prerequisites of the one rule that a compiler wrote."""
     try:
         with open(path, "rb") as file:
-            prerequisites = os.fsdecode(file.read()).partition(": ")[2]
+            prerequisites = _END_OF_RULE.split(os.fsdecode(file.read()))[0].partition(": ")[2]
     except FileNotFoundError:
         return []
     return [_ESCAPE.sub(r"\1\2", word) for word in _WORD.findall(prerequisites)]
+
+
+def complete(path: str, files: Iterable[str], may_vanish: bool) -> None:
+    """Add the files that the rule lacks: clang lists only what its last pass read."""
+    listed = set(read(path))
+    if lacking := [escaped(file) for file in dict.fromkeys(files) if file not in listed]:
+        with open(path, "r+b") as depfile:
+            first, rest = _END_OF_RULE.split(os.fsdecode(depfile.read()), 1)
+            rest += "".join(f"\n{file}:\n" for file in lacking if may_vanish)
+            depfile.seek(0)
+            depfile.write(os.fsencode(" \\\n  ".join([first, *lacking]) + f"\n{rest}"))
 
 
 def rule(target: str, files: Iterable[str], may_vanish: Iterable[str]) -> str:

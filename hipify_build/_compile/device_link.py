@@ -1,55 +1,58 @@
-"""nvcc's -dlink: one object with the linked device code of relocatable ones, which any host linker can then use."""
+"""Link the device code of relocatable objects: on the way to a program, or into one object, as nvcc's -dlink does."""
 
-import mmap
 import os
 import shlex
-import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from hipify_build._base import package
 from hipify_build._base.errors import HipifyError
-from hipify_build._base.text import encode
+from hipify_build._compile import meaning
+from hipify_build._compile.command import RELOCATABLE
+from hipify_build._compile.objects import Relocatable
+from hipify_build._compile.workspace import Workspace
 from hipify_build._toolchain.toolkits import Toolkit
 
-_RELOCATABLE_SECTION = b"__CLANG_OFFLOAD_BUNDLE__hip-"
-_RELOCATABLE_ELF = b"\1\0"  # its type, at offset 16
-_ARCHIVE = b"!<arch>\n"
-_MEMBER_HEADER, _MEMBER_SIZE = 60, slice(48, 58)
 _RESULT_MARK = b"hipify-build device link"  # after the object's end, where linkers do not look
 # clang makes the object only on the way to a program, as the last of its own that it gives to the host's linker.
-_CATCHING_LINKER = """#!/bin/sh
-for word do case $word in {scratch}/*.o) last=$word ;; esac; done
-ld -r -z noexecstack "$last" -o {output} && printf %s {mark} >>{output}
+_CATCHING_LINKER = """\
+for word do case $word in {inputs}) ;; {scratch}/*.o) last=$word ;; esac; done
+cp "$last" {caught}"""
+# clang 23's object registers every kernel of the program as its own, even those that another device link holds.
+_REGISTRATIONS = ("Function", "Var", "ManagedVar", "Surface", "Texture")
+_FILTER = """\
+int strcmp(const char*, const char*);
+void* bsearch(const void*, const void*, __SIZE_TYPE__, __SIZE_TYPE__, int (*)(const void*, const void*));
+static const char* const names[] = {%s};
+static int compare(const void* name, const void* entry) { return strcmp(name, *(const char* const*)entry); }
+typedef void* W;
+#define FILTER(kind) \\
+  void __hipRegister##kind(W, W, W, W, W, W, W, W, W, W); \\
+  void hipifyRegister##kind(W a, W b, W c, W name, W e, W f, W g, W h, W i, W j) { \\
+    if (bsearch(name, names, sizeof names / sizeof *names, sizeof *names, compare)) \\
+      __hipRegister##kind(a, b, c, name, e, f, g, h, i, j); \\
+  }
 """
 
 
-def link(rocm: Toolkit, targets: Sequence[str], inputs: Sequence[str], output: str, scratch: str) -> bool:
-    """`inputs` are objects and archives. False, with nothing written, if none holds relocatable device code."""
-    if objects := relocatable_objects(inputs, scratch):
-        words = command(rocm, targets, objects, output, scratch)
-        if subprocess.run(words, env=os.environ | {"TMPDIR": scratch}).returncode:
-            raise HipifyError(f"the device code for {output} did not link; the linker's messages say why")
-    return bool(objects)
-
-
-def relocatable_objects(paths: Sequence[str], scratch: str) -> list[str]:
-    """Copies, in `scratch`, of the objects and archive members whose device code is still to be linked."""
-    objects: list[str] = []
-    for content in dict.fromkeys(each for path in paths if os.path.isfile(path) for each in _relocatable(path)):
-        objects.append(f"{scratch}/relocatable-{len(objects)}.o")
-        with open(objects[-1], "wb") as file:
-            file.write(content)
-    return objects
-
-
-def command(rocm: Toolkit, targets: Sequence[str], objects: Sequence[str], output: str, scratch: str) -> list[str]:
-    """To be run with TMPDIR set to `scratch`."""
-    linker = f"{scratch}/catching-linker"
-    texts = {"scratch": scratch, "output": output, "mark": _RESULT_MARK.decode()}
-    with open(linker, "wb") as file:
-        file.write(encode(_CATCHING_LINKER.format_map({name: shlex.quote(text) for name, text in texts.items()})))
-    os.chmod(linker, 0o755)
-    flags = ["--hip-link", "-fgpu-rdc", "-O3", "-Wno-unused-command-line-argument", f"--ld-path={linker}", *rocm.flags]
-    return [rocm.compiler, *flags, *(f"--offload-arch={target}" for target in targets), *objects, "-o", os.devnull]
+def link(rocm: Toolkit, gpus: Sequence[str], objects: Sequence[Relocatable], output: str, workspace: Workspace) -> None:
+    """Any host linker can use the result."""
+    check_gpus(gpus, objects)
+    copies = [workspace.written("relocatable.o", each.content) for each in objects]
+    caught = workspace.path("device-code.o")
+    texts = {"inputs": " | ".join(map(shlex.quote, copies)), "scratch": shlex.quote(workspace.folder)}
+    linker = workspace.script("ld", _CATCHING_LINKER.format(**texts, caught=shlex.quote(caught)))
+    flags = ["--hip-link", RELOCATABLE, "-O3", "-Wno-unused-command-line-argument", f"--ld-path={linker}", *rocm.flags]
+    flags += [*(f"--offload-arch={gpu}" for gpu in gpus), *driver_flags(objects), *meaning.users_flags()]
+    command = [rocm.compiler, *flags, *copies, "-o", workspace.path("program")]
+    workspace.run(command, stage_variables(rocm.compiler, objects, workspace))
+    names = sorted({name for each in objects for name in each.entry_names or ()})
+    parts = [caught, *([_registering_only(names, rocm, caught, workspace)] if names else [])]
+    workspace.run(["ld", "-r", "-z", "noexecstack", *definitions(objects), *parts, "-o", output])
+    if names:
+        workspace.run(["objcopy", "--wildcard", "--localize-symbol=hipifyRegister*", output])
+    if not workspace.is_dry:
+        with open(output, "ab") as file:
+            file.write(_RESULT_MARK)
 
 
 def is_result(path: str) -> bool:
@@ -61,19 +64,49 @@ def is_result(path: str) -> bool:
         return False
 
 
-def _relocatable(path: str) -> Iterator[bytes]:
-    if not os.path.getsize(path):
-        return
-    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        for start, end in _members(data) if data[: len(_ARCHIVE)] == _ARCHIVE else [(0, len(data))]:
-            if data[start + 16 : start + 18] == _RELOCATABLE_ELF and data.find(_RELOCATABLE_SECTION, start, end) >= 0:
-                yield data[start:end]
+def check_gpus(gpus: Sequence[str], objects: Sequence[Relocatable]) -> None:
+    """clang passes in silence over an object that has nothing for a GPU."""
+    for each in objects:
+        compiled = {gpu.partition(":")[0] for gpu in each.gpus}
+        if lacking := [gpu for gpu in gpus if gpu.partition(":")[0] not in compiled]:
+            raise HipifyError(
+                f"{each.path} has device code for {' '.join(sorted(each.gpus))}, but is linked for {lacking[0]}; "
+                "compile and link for the same GPUs"
+            )
 
 
-def _members(archive: mmap.mmap) -> Iterator[tuple[int, int]]:
-    """`ar x` would lose all but one of the members that share a name."""
-    position = len(_ARCHIVE)
-    while (size := archive[position : position + _MEMBER_HEADER][_MEMBER_SIZE].strip()).isdigit():
-        start = position + _MEMBER_HEADER
-        yield start, start + int(size)
-        position = start + int(size) + int(size) % 2
+def driver_flags(objects: Sequence[Relocatable]) -> list[str]:
+    """Each of clang's two offload drivers passes in silence over the other's objects."""
+    packaged = [each for each in objects if each.entry_names is not None]
+    bundled = [each for each in objects if each.entry_names is None]
+    if packaged and bundled:
+        raise HipifyError(
+            f"{packaged[0].path} and {bundled[0].path} come from different offload drivers, so their device code "
+            "cannot be linked together; compile both with the same clang and flags"
+        )
+    return ["--offload-new-driver" if packaged else "--no-offload-new-driver"]
+
+
+def definitions(objects: Sequence[Relocatable]) -> list[str]:
+    """For the host's linker, to tell the objects that their device code is there."""
+    return [f"--defsym={symbol}=0" for each in objects for symbol in sorted(each.awaited_symbols)]
+
+
+def stage_variables(compiler: str, objects: Sequence[Relocatable], workspace: Workspace) -> dict[str, str]:
+    """Either offload driver looks for the GPU's linker in COMPILER_PATH first, and so finds the device stage."""
+    if not any(each.is_translated for each in objects):
+        return {}
+    arguments = [compiler, os.environ.get("COMPILER_PATH", ""), workspace.folder if workspace.is_kept else ""]
+    stand_in = shlex.join([*package.python_command("_frontends.cc.linker"), *arguments])
+    folders = [os.path.dirname(workspace.script(name, f'exec {stand_in} {name} "$@"')) for name in ("lld", "ld.lld")]
+    return {"COMPILER_PATH": os.pathsep.join(filter(None, [*folders, arguments[1]]))}
+
+
+def _registering_only(names: Sequence[bytes], rocm: Toolkit, caught: str, workspace: Workspace) -> str:
+    listed = ", ".join(f'"{name.decode()}"' for name in names)
+    text = _FILTER % listed + "".join(f"FILTER({kind})\n" for kind in _REGISTRATIONS)
+    source, output = workspace.written("filter.c", text.encode()), workspace.path("filter.o")
+    workspace.run([rocm.compiler, "-fPIC", "-w", "-c", "-x", "c", source, "-o", output])
+    renames = (f"--redefine-sym=__hipRegister{kind}=hipifyRegister{kind}" for kind in _REGISTRATIONS)
+    workspace.run(["objcopy", *renames, caught])
+    return output

@@ -15,7 +15,6 @@ _OTHER_TARGET = b"target attributes do not match"
 _SPECIALISATION = deferred(rb"template\s*<\s*>(?=[^;{}]*\Z)")
 _BOTH_TARGETS = b" __attribute__((host, device)) "
 _LONGEST_DECLARATION = 1000
-_FIRST_LINE = b"#line 1\n"
 
 
 class _Error(NamedTuple):
@@ -24,8 +23,15 @@ class _Error(NamedTuple):
     message: bytes
 
 
+def may_help(said: bytes) -> bool:
+    return bool(_IN_DEPENDENT_BASE.search(said) or _NO_TEMPLATE.search(said))
+
+
 def repaired(said: bytes, text_of: Callable[[str], bytes | None]) -> dict[str, bytes]:
-    """New texts for the files whose errors in `said` have a known cure. `text_of` gives None for another's file."""
+    """New texts for the files whose errors in `said` have a known cure. `text_of` gives None for another's file.
+
+    The errors' places must be the true ones, whatever `#line` says.
+    """
     said = _COLOUR.sub(b"", said)
     errors = defaultdict(list)
     for path, line, column, message in _ERROR.findall(said):
@@ -40,11 +46,9 @@ def repaired(said: bytes, text_of: Callable[[str], bytes | None]) -> dict[str, b
 
 def _insertions(text: bytes, errors: list[_Error], targets_differ: bool) -> Iterator[tuple[int, bytes]]:
     """An error counts only if the name that it quotes stands at its place, which within a macro it does not."""
-    preamble, mark, _ = text.partition(_FIRST_LINE)
-    start = len(preamble + mark) if mark else 0
-    lines = text[start:].splitlines(keepends=True)
+    lines = text.splitlines(keepends=True)
     for error in errors:
-        offset = start + sum(map(len, lines[: error.line - 1])) + error.column - 1
+        offset = sum(map(len, lines[: error.line - 1])) + error.column - 1
         if (name := _IN_DEPENDENT_BASE.match(error.message)) and text.startswith(name[1], offset):
             if not text.endswith(b"this->", 0, offset):
                 yield offset, b"this->"

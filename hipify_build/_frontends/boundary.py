@@ -1,9 +1,11 @@
 """Where errors become a message and an exit status. Every front door runs inside it; bugs keep their traceback."""
 
 import os
+import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import NoReturn
 
 from hipify_build._base.errors import HipifyError, SettingsError
 
@@ -27,6 +29,18 @@ def exit_on_error(program: str = "hipify-build") -> Iterator[None]:
         raise SystemExit(_FAILED) from None
     except KeyboardInterrupt:
         raise SystemExit(_INTERRUPTED) from None
+
+
+def become(command: Sequence[str], environment: Mapping[str, str]) -> NoReturn:
+    """Replace this process."""
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    try:
+        os.execvpe(command[0], [*command], environment)
+    except FileNotFoundError as error:
+        raise SettingsError(f"the command {command[0]} was not found; install it, or correct its name") from error
+    except OSError as error:
+        raise HipifyError(f"cannot run {command[0]}: {error.strerror}") from error
 
 
 def _flush_output() -> None:

@@ -13,6 +13,15 @@ from hipify_build._base.errors import SettingsError
 from hipify_build._toolchain.probe import output_of
 
 STAND_IN_MARK = ".hipify-stand-in"  # at the top of the toolkit that hipify-env presents
+_BITCODE_FOLDERS = (
+    "lib/*-linux-gnu/amdgcn/bitcode",  # Debian 12
+    "amdgcn/bitcode",  # /opt/rocm
+    "lib/llvm/amdgcn/bitcode",  # AMD's wheels, which hold no links
+    "lib/amdgcn/bitcode",  # conda-forge
+    "lib/llvm*/lib/clang/*/lib/amdgcn/bitcode",
+    "lib/llvm*/lib/clang/*/amdgcn/bitcode",
+    "lib/clang/*/lib/amdgcn/bitcode",
+)
 _EXE = ".exe" if sys.platform == "win32" else ""
 
 
@@ -59,11 +68,47 @@ def find_rocm(compiler: str = "") -> Toolkit | None:
     for root, origin, is_named in _rocm_roots(clang):
         version = _hip_version(root)
         if version and (found := clang or _rocm_clang(root)):
-            return Toolkit(found, version, root, origin, _rocm_flags(root, version))
+            return rocm_at(root, found, origin)
         if is_named:
             lacking = "clang++" if version else "include/hip/hip_version.h"
             raise SettingsError(f"{origin} is {root}, which has no {lacking}; correct it or unset it")
     return None
+
+
+def rocm_at(root: str, clang: str, origin: str = "") -> Toolkit:
+    version = _hip_version(root) or ""
+    return Toolkit(clang, version, root, origin, _rocm_flags(root, version, clang))
+
+
+def root_of(compiler: str) -> str | None:
+    """The ROCm that this clang or hipcc is part of. None for a distribution's, and for any other compiler."""
+    return next(filter(_hip_version, _folders_above(shutil.which(compiler))), None)
+
+
+def find_library(root: str, name: str) -> str | None:
+    """AMD's runtime wheels have a library only under its versioned name."""
+    folders = [*map(glob.escape, library_folders(root)), f"{glob.escape(root)}/lib/*-linux-gnu"]
+    patterns = (f"{folder}/lib{name}.so{ending}" for ending in ("", ".[0-9]*") for folder in folders)
+    return next((path for pattern in patterns for path in sorted(glob.glob(pattern))), None)
+
+
+def library_folders(root: str) -> list[str]:
+    """AMD's wheels keep the maths libraries in a package beside the runtime's."""
+    beside = f"{glob.escape(os.path.dirname(root))}/_rocm_sdk_libraries*/lib"
+    others = sorted(glob.glob(beside)) if os.path.basename(root) == "_rocm_sdk_core" else []
+    return [*filter(os.path.isdir, (f"{root}/lib", f"{root}/lib64", *others))]
+
+
+def run_paths(root: str) -> list[str]:
+    """Where a program must be told to look for ROCm's libraries."""
+    return [] if root == "/usr" else library_folders(root)
+
+
+def _folders_above(program: str | None) -> Iterator[str]:
+    folder = os.path.realpath(program) if program else "/"
+    while (folder := os.path.dirname(folder)) != os.path.dirname(folder):
+        if folder != "/usr":  # a distribution's clang may be meant for another ROCm
+            yield folder
 
 
 def _program(command: str) -> str:
@@ -72,10 +117,7 @@ def _program(command: str) -> str:
 
 
 def _rocm_roots(clang: str | None) -> Iterator[tuple[str, str, bool]]:
-    folder = os.path.dirname(os.path.realpath(clang)) if clang else "/"
-    while (folder := os.path.dirname(folder)) != os.path.dirname(folder):
-        if folder != "/usr":  # a distribution's clang may be meant for another ROCm
-            yield folder, "the compiler given", False
+    yield from ((folder, "the compiler given", False) for folder in _folders_above(clang))
     for name in ("ROCM_PATH", "ROCM_HOME", "HIP_PATH"):
         if os.environ.get(name):
             yield os.path.abspath(os.environ[name]), name, True
@@ -85,7 +127,7 @@ def _rocm_roots(clang: str | None) -> Iterator[tuple[str, str, bool]]:
     if os.environ.get("CONDA_PREFIX"):
         yield os.environ["CONDA_PREFIX"], "CONDA_PREFIX", False
     versioned = sorted(glob.glob("/opt/rocm/core-*") + glob.glob("/opt/rocm-*"), key=_numbers, reverse=True)
-    yield from ((root, "the usual folder", False) for root in ("/opt/rocm", *versioned, "/usr"))
+    yield from ((root, "the usual folder", False) for root in ("/opt/rocm", "/opt/rocm/core", *versioned, "/usr"))
 
 
 def _rocm_from_wheels() -> Iterator[str]:
@@ -95,12 +137,13 @@ def _rocm_from_wheels() -> Iterator[str]:
     if tool := shutil.which("rocm-sdk"):
         folders += glob.glob(f"{glob.escape(os.path.dirname(os.path.dirname(tool)))}/lib/python*/site-packages")
     for folder in filter(None, folders):
-        if _hip_version(f"{folder}/_rocm_sdk_devel"):
-            yield f"{folder}/_rocm_sdk_devel"
-        elif any(os.path.isdir(f"{folder}/{name}") for name in ("_rocm_sdk_core", "_rocm_sdk_devel", "rocm_sdk_devel")):
+        roots = (f"{folder}/_rocm_sdk_devel", f"{folder}/_rocm_sdk_core")
+        if complete := [root for root in roots if _hip_version(root) and _rocm_clang(root)]:
+            yield complete[0]
+        elif any(map(os.path.isdir, (*roots, f"{folder}/rocm_sdk_devel"))):
             raise SettingsError(
-                f"AMD's ROCm wheels in {folder} lack their development files. Install rocm[devel] from the same "
-                "index and run rocm-sdk init, or set ROCM_PATH to another ROCm."
+                f"AMD's ROCm wheels in {folder} lack the compiler or HIP's headers. Install rocm[devel] from the "
+                "same index and run rocm-sdk init, or set ROCM_PATH to another ROCm."
             )
 
 
@@ -128,9 +171,16 @@ def _rocm_clang(root: str) -> str | None:
     return shutil.which(said[1]) if said else first_of("bin/clang++")
 
 
-def _rocm_flags(root: str, version: str) -> tuple[str, ...]:
-    bitcode = glob.glob(f"{glob.escape(root)}/lib/*-linux-gnu/amdgcn/bitcode")
-    if bitcode:  # Debian 12's layout, which its clang does not know
-        return (f"--rocm-path={root}", f"--rocm-device-lib-path={bitcode[0]}", f"--hip-version={version}")
-    # Told of /usr, a distribution's clang no longer looks for the device libraries among its own files.
-    return () if root == "/usr" else (f"--rocm-path={root}",)
+def _rocm_flags(root: str, version: str, clang: str) -> tuple[str, ...]:
+    found = (
+        sorted(glob.glob(f"{glob.escape(root)}/{folder}"), key=_numbers, reverse=True) for folder in _BITCODE_FOLDERS
+    )
+    bitcode = [folder for folders in found for folder in folders]
+    own = os.path.dirname(os.path.dirname(os.path.realpath(clang)))
+    if root == "/usr" and (not bitcode or any(folder.startswith(f"{own}/lib/clang/") for folder in bitcode)):
+        return ()  # told of /usr, a distribution's clang no longer looks for the device libraries among its own files
+    flags = [f"--rocm-path={root}", *(f"--rocm-device-lib-path={folder}" for folder in bitcode[:1])]
+    flags.append(f"--hip-version={version}")
+    if not os.path.exists(f"{root}/lib/libamdhip64.so"):  # which clang would link; our builds name the library
+        flags += ["--start-no-unused-arguments", "-no-hip-rt", "--end-no-unused-arguments"]
+    return tuple(flags)

@@ -70,7 +70,7 @@ function(_hipify_finish_onnxruntime driver)
     if(position GREATER -1 AND NOT type STREQUAL "UTILITY")
       add_dependencies(${target} ${driver})
       target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${out}>")
-      target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fno-strict-aliasing>")  # as nvcc's device code
+      _hipify_compile_through_us(${target})
     endif()
   endforeach()
 endfunction()

@@ -53,7 +53,6 @@ def test_an_adopted_target_keeps_its_settings(project, rocm):
     assert build.compiled() == ["a.cu", "device.cu", "extra.hip", "host.cpp", "main.cpp", "marked.cpp"]
     flags = build.commands()["a.cu"].split()
     assert {"-fPIC", "-fgpu-rdc", "-ffp-contract=off"} <= {*flags} and "-ffast-math" not in flags
-    assert "-fno-strict-aliasing" in flags
     rocm.run(build.folder / "app")
     assert rocm.arch.encode() in (build.folder / "app").read_bytes()
 

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from hipify_build._base.cache import Cache, digest
 from hipify_build._base.errors import SettingsError
-from hipify_build._frontends.nvcc.cache import Cache, digest
 from support.toolchains import REPO, require
 
 FILES = {"k.cu": '#include "a.h"\nBEGIN Name END', "a.h": "BEGIN cudaEvent_t END"}

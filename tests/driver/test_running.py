@@ -4,7 +4,7 @@ import pytest
 
 from support import runners
 from support.projects import Project
-from support.toolchains import REPO
+from support.toolchains import REPO, rocm_named
 
 FILES = {
     "Makefile": """\
@@ -75,9 +75,9 @@ int main() {
 }
 
 
-@pytest.fixture(scope="module", params=["reference_rocm", "newest_rocm"])
+@pytest.fixture(scope="module", params=["6.4", "clang-23"])
 def built(request, tmp_path_factory):
-    rocm, folder = request.getfixturevalue(request.param), tmp_path_factory.mktemp("running")
+    rocm, folder = rocm_named(request.param), tmp_path_factory.mktemp("running")
     root = Project(folder / "project").write(FILES).root
     variables = ("env", f"PYTHONPATH={REPO}", f"HIPIFY_CACHE_DIR={folder}/cache")
     hipify_env = ("python3", "-m", "hipify_build._frontends.env.main", "--gpu-targets", ",".join(runners.GPUS))

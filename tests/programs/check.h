@@ -28,6 +28,7 @@ inline void expect_near(double got, double wanted, double tolerance, const char*
 
 #define CHECK(...) expect_equal(static_cast<bool>(__VA_ARGS__), true, #__VA_ARGS__, __LINE__)
 #define CHECK_EQ(got, wanted) expect_equal(got, wanted, #got, __LINE__)
+#define CHECK_THAT(what, got, wanted) expect_equal<long long, long long>(got, wanted, what, __LINE__)
 #define CHECK_NEAR(got, wanted, tolerance) expect_near(got, wanted, tolerance, #got, __LINE__)
 #define CHECK_OK(...) expect_equal(static_cast<int>(__VA_ARGS__), 0, #__VA_ARGS__, __LINE__)
 
@@ -38,6 +39,29 @@ Element* shared_array(size_t count) {
   CHECK_OK(cudaMallocHost(&memory, count * sizeof(Element)));
   for (size_t index = 0; index < count * sizeof(Element); ++index) static_cast<char*>(memory)[index] = 0;
   return static_cast<Element*>(memory);
+}
+
+template <class Element>
+Element* zeros(size_t count) {
+  Element* memory = nullptr;
+  CHECK_OK(cudaMalloc(&memory, count * sizeof(Element)));
+  CHECK_OK(cudaMemset(memory, 0, count * sizeof(Element)));
+  return memory;
+}
+
+template <class Element>
+Element* upload(const Element* values, size_t count) {
+  Element* memory = zeros<Element>(count);
+  CHECK_OK(cudaMemcpy(memory, values, count * sizeof(Element), cudaMemcpyHostToDevice));
+  return memory;
+}
+
+template <class Element>
+Element* download(const Element* memory, size_t count) {
+  Element* values = new Element[count];
+  CHECK_OK(cudaGetLastError());
+  CHECK_OK(cudaMemcpy(values, memory, count * sizeof(Element), cudaMemcpyDeviceToHost));
+  return values;
 }
 
 inline int finish() {

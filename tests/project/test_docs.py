@@ -25,7 +25,9 @@ def example(page, language, index=0):
 @pytest.fixture
 def shell(project, system_rocm):
     project.write({**FILES, "../bin/hipify-build": f'#!/bin/sh\nexec "{sys.executable}" -m hipify_build "$@"\n'})
-    (project.root / "../bin/hipify-build").chmod(0o755)
+    project.write({"../bin/hipify-cc": f'#!/bin/sh\nexec "{sys.executable}" -m hipify_build._frontends.cc.main "$@"\n'})
+    for name in ("hipify-build", "hipify-cc"):
+        (project.root / "../bin" / name).chmod(0o755)
     environment = os.environ | {"PYTHONPATH": str(REPO), "PATH": f"{project.root.parent}/bin:{os.environ['PATH']}"}
     return lambda text: run("sh", "-ec", text, cwd=project.root, env=environment).stdout
 

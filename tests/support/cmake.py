@@ -17,7 +17,8 @@ def kernel(name, body="*x = 1;"):
 
 
 class Build:
-    def __init__(self, project, backend="rocm", generator="Ninja", rocm=None):
+    def __init__(self, project, backend="rocm", generator="Ninja", rocm=None, variables=()):
+        self.variables = variables  # a command that sets them, such as env
         self.project, self.backend, self.generator = project, backend, generator
         self.rocm = rocm or Rocm()
         self.folder = project.root / "build"
@@ -55,6 +56,6 @@ class Build:
 
     def _cmake(self, *arguments, **options):
         folder = REPO if self.rocm.wrapper else self.project.root  # a wrapper sees only its own top-level folder
-        result = run(*self.rocm.wrapper, "cmake", *arguments, **{"cwd": folder, **options})
+        result = run(*self.rocm.wrapper, *self.variables, "cmake", *arguments, **{"cwd": folder, **options})
         result.both = result.stdout + result.stderr
         return result

@@ -14,7 +14,8 @@ MODEL = REPO / "tests" / "cpu_model"
 WIDTHS = (32, 64)
 HOST_FLAGS = ("-std=c++17", "-fPIC", "-pthread", "-fno-strict-aliasing", "-D__HIP_PLATFORM_AMD__", f"-I{MODEL}")
 # One pass stands for both of hipcc's. The scheduler needs code in source order and a hook in each basic block.
-_DEVICE_FLAGS = ("-D__HIPCC__", "-D__HIP__", "-D__HIP_DEVICE_COMPILE__=1", "-O0", "-fsanitize-coverage=trace-pc")
+_DEVICE_FLAGS = ("-D__HIPCC__", "-D__HIP__", "-D__HIP_DEVICE_COMPILE__=1", "-DHIPIFY_PLAIN_HIP")
+_DEVICE_FLAGS += ("-O0", "-fsanitize-coverage=trace-pc")
 
 _LINE_MARKER = r"(?:\s*\n# \d+ [^\n]*)*\s*"
 _LAUNCH = re.compile(rf"(?<!operator)<<<(?P<configuration>[^;]*?)>>>{_LINE_MARKER}\((?P<empty>\s*\))?")

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -51,29 +52,32 @@ class Rocm:
     def run(self, *command, **options):
         return run(*self.wrapper, *command, **{"cwd": REPO, **options})
 
+    def command(self, name):
+        """The words that run one of our commands, such as `nvcc`, from this checkout."""
+        python = "python3" if self.wrapper else sys.executable
+        return ["env", f"PYTHONPATH={REPO}", python, "-m", f"hipify_build._frontends.{name}.main"]
+
     def hipcc(self, *arguments, arch=None, **options):
-        """Run hipcc for AMD. Give it absolute paths."""
-        return self.run(
-            "env", "HIP_PLATFORM=amd", "hipcc", f"--offload-arch={arch or self.arch}", *arguments, **options
-        )
+        """Run hipcc for AMD, through hipify-cc. Give it absolute paths."""
+        return self.run(*self.command("cc"), "hipcc", f"--offload-arch={arch or self.arch}", *arguments, **options)
 
     def has_header(self, header):
         return self.run("test", "-e", f"/usr/include/{header}", check=False).returncode == 0
 
 
-def system_rocm():
-    require("hipcc")
-    return Rocm()
+WRAPPERS = {
+    "6.4": "HIPIFY_TEST_ROCM_WRAPPER",
+    "7.2": "HIPIFY_TEST_ROCM7_WRAPPER",
+    "clang-23": "HIPIFY_TEST_CLANG23_WRAPPER",
+}
+MAIN_ROCM = "6.4"
+EVERY_ROCM = ("system", *WRAPPERS)
 
 
-def wrapped_rocm(version, variable):
-    wrapper = os.environ.get(variable) or missing(f"ROCm {version} ({variable} names a command that runs under it)")
+def rocm_named(name):
+    if name == "system":
+        require("hipcc")
+        return Rocm()
+    variable = WRAPPERS[name]
+    wrapper = os.environ.get(variable) or missing(f"ROCm {name} ({variable} names a command that runs under it)")
     return Rocm(tuple(shlex.split(wrapper)))
-
-
-def reference_rocm():
-    return wrapped_rocm("6.4", "HIPIFY_TEST_ROCM_WRAPPER")
-
-
-def newest_rocm():
-    return wrapped_rocm("7.2", "HIPIFY_TEST_ROCM7_WRAPPER")

@@ -68,7 +68,6 @@ def test_one_import_ports_an_extension_and_a_rebuild_follows_each_change(project
     project.write({**FILES, "src/cuda/a.cu": torchs + FILES["src/cuda/a.cu"]})
     commands = compiled(python(project, rocm_torch, *BUILD))
     wanted = {"--offload-arch=gfx90a", "-fgpu-flush-denormals-to-zero", "-DUSE_CUDA", "-DTWO=2"}
-    wanted.add("-fno-strict-aliasing")
     assert wanted | {"-U__HIP_NO_HALF_OPERATORS__"} <= {*commands["a.cu"]}
     assert "-DHOST" in commands["module.cpp"] and "-DHOST" not in commands["a.cu"]
     beside = {str(path.relative_to(project.root)) for path in project.root.glob("[is]*/**/*.*")}

@@ -1,14 +1,14 @@
 """The flags that make clang do what nvcc's options ask for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 from hipify_build._base.errors import SettingsError
+from hipify_build._base.patterns import deferred
+from hipify_build._compile.command import grouped
 from hipify_build._compile.nvcc import options
 from hipify_build._compile.nvcc.parser import Argument, CommandLine
 
-# nvcc's device code may read memory as another type than wrote it, or fall off the end of a function.
-AS_LENIENT_AS_NVCC = ("-fno-strict-aliasing", "-fno-strict-return")
 # nvcc gives these to the host compiler alone; clang would change the device's arithmetic with them.
 LOOSE_ARITHMETIC = (
     "-Ofast",
@@ -19,7 +19,11 @@ LOOSE_ARITHMETIC = (
     "-freciprocal-math",
     "-fno-signed-zeros",
 )
-_HOST_ONLY = ("-ffp-contract=", "-fcf-protection", "-fsanitize=", "-frounding-math", "-mfpmath=", "-pg", "--coverage")
+_HOST_ONLY = ("-ffp-contract=", "-fcf-protection", "-fsanitize=", "-frounding-math", "-pg", "--coverage")
+# nvcc's device code never sees a machine flag, and clang's refuses some, such as -mtls-dialect.
+_MACHINE_FLAG = deferred(
+    r"-m(?!llvm|code-object|(?:no-)?(?:unsafe-fp|wavefront|cumode|xnack|sram|tgsplit|amdgpu|printf))"
+)
 # Flags of gcc's that clang refuses, none of which changes what a program means. One linker cannot read both
 # compilers' link-time code.
 _GCC_ONLY = (
@@ -41,20 +45,7 @@ _GCC_ONLY = (
     "-fvect-cost-model",
     "-fext-numeric-literals",
 )
-_WITH_A_VALUE = (
-    "-D",
-    "-U",
-    "-I",
-    "-isystem",
-    "-iquote",
-    "-idirafter",
-    "-include",
-    "-L",
-    "-Xlinker",
-    "-Xclang",
-    "-mllvm",
-    "--param",
-)
+_CLANG_ONLY = ("-mllvm", "-Xclang", "-Xarch_host", "-Xarch_device")
 _COMPILING = {option.name for option in (*options.COMMON, *options.DEVICE)} | {"device-c"}
 _HOST_COMPILING = {option.name for option in options.COMMON}
 _GIVEN_TO_HOST = ("compiler-options", "unknown")
@@ -73,12 +64,12 @@ def translated_host_unit_flags(line: CommandLine) -> list[str]:
 
 def host_unit_flags(line: CommandLine) -> list[str]:
     """For the host compiler, which takes -Xcompiler's flags as they are."""
-    return [*chain.from_iterable(_flags(line, _HOST_COMPILING, for_clang=False))]
+    return _without_clangs(_flags(line, _HOST_COMPILING, for_clang=False))
 
 
 def host_link_flags(line: CommandLine) -> list[str]:
     """For the host compiler, ahead of the objects that it links."""
-    return [*chain.from_iterable(_flags(line, {"profile", "shared", "relocatable-link"}, for_clang=False))]
+    return _without_clangs(_flags(line, {"profile", "shared", "relocatable-link"}, for_clang=False))
 
 
 def link_flags(line: CommandLine) -> list[str]:
@@ -104,18 +95,6 @@ def translated(argument: Argument) -> list[list[str]]:
     return [[word.replace("{}", value) for word in clang.split()] for value in values if clang]
 
 
-def grouped(flags: Sequence[str]) -> Iterator[list[str]]:
-    """A compiler's flags, each with the word that is its value."""
-    words = iter(flags)
-    for flag in words:
-        yield [flag, *islice(words, flag in _WITH_A_VALUE)]
-
-
-def values_of(flags: Sequence[str], name: str) -> list[str]:
-    """What a compiler's flags give to `name`, such as -I, whether joined to it or not."""
-    return ["".join(flag).removeprefix(name) for flag in grouped(flags) if flag[0].startswith(name)]
-
-
 def _flags(line: CommandLine, names: set[str], for_clang: bool) -> Iterator[list[str]]:
     """The host compiler's own flags come first, as nvcc puts them."""
     given = line.values(*_GIVEN_TO_HOST)
@@ -125,11 +104,17 @@ def _flags(line: CommandLine, names: set[str], for_clang: bool) -> Iterator[list
             yield from translated(argument)
 
 
+def _without_clangs(flags: Iterator[list[str]]) -> list[str]:
+    """-Xcompiler is a way to reach clang, but the host compiler links, and may be gcc."""
+    groups = grouped([*chain.from_iterable(flags)])
+    return [word for flag in groups if flag[0] not in _CLANG_ONLY for word in flag]
+
+
 def _for_device_unit(host_flags: Sequence[str]) -> Iterator[list[str]]:
     for flag in grouped(host_flags):
         if flag[0] == "-Ofast":
             yield ["-O3"]
-        elif flag[0].startswith(_HOST_ONLY):
+        elif flag[0].startswith(_HOST_ONLY) or _MACHINE_FLAG.match(flag[0]):
             yield ["-Xarch_host", flag[0]]
         elif flag[0] not in LOOSE_ARITHMETIC and not flag[0].startswith(_GCC_ONLY):
             yield flag

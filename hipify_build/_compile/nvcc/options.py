@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from hipify_build._compile.command import RELOCATABLE
+
 # nothing: a switch.   word, number: one value, and the last given wins.   The rest are lists, split at commas:
 # list: a backslash escapes, and quotes stay.   paths: quotes go, and a backslash is ordinary.
 # flags: a list whose items a shell then splits.
 Takes = Literal["nothing", "word", "number", "list", "paths", "flags"]
 
-RELOCATABLE = "-fgpu-rdc"
 _FLUSH = "-fgpu-flush-denormals-to-zero"
 _PER_THREAD = (
     "-fgpu-default-stream=per-thread -DHIP_API_PER_THREAD_DEFAULT_STREAM -DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"
@@ -72,6 +73,9 @@ DRIVING = (
     Option("options-file", "optf", "paths"),
     Option("run-args", "run-args", "flags"),
     Option("fdevice-syntax-only", "fdevice-syntax-only"),
+    Option("keep", "keep"),
+    Option("keep-dir", "keep-dir", "word"),
+    Option("save-temps", "save-temps"),
     Option("dryrun", "dryrun"),
     Option("verbose", "v"),
     Option("list-gpu-arch", "arch-ls"),
@@ -147,9 +151,6 @@ WITHOUT_EFFECT = (
     Option("dependency-drive-prefix", "ddp", "word"),
     Option("drive-prefix", "dp", "word"),
     Option("objdir-as-tempdir", "objtemp"),
-    Option("keep", "keep"),
-    Option("keep-dir", "keep-dir", "word"),
-    Option("save-temps", "save-temps"),
     Option("time", "time", "word"),
     Option("fdevice-time-trace", "fdevice-time-trace", "word"),
     Option("threads", "t", "number"),

@@ -80,7 +80,7 @@ def _translate(settings: Settings, arguments: Namespace) -> int:
 
         with _ProgressLine("compiling") as progress:
             result = compile_units(outcome, arguments.gpu_targets, arguments.compile_flag, arguments.jobs, progress)
-        outcome, closing = outcome._replace(findings=outcome.findings + result.errors), [result.summary]
+        outcome, closing = outcome._replace(findings=outcome.findings + result.findings), [result.summary]
     _print(_rendered(outcome, arguments, closing))
     return int(outcome.fails_audit(arguments.strict))
 

@@ -195,6 +195,7 @@ class Adoption:
             "",
         ]
         yield command("set_target_properties", self._name, "PROPERTIES", properties)
+        yield command("_hipify_compile_through_us", self._name)
         yield self._appended("COMPILE_OPTIONS", split_list(self._options(self._variable_flags())))
         yield from self._link_settings()
 
@@ -215,6 +216,9 @@ class Adoption:
             yield from (command("set_property", "TARGET", self._name, "PROPERTY", key) for key in _MODULE_PROPERTIES)
         elif target.is_on("CUDA_SEPARABLE_COMPILATION") or self._flags.relocatable:
             yield command("_hipify_link_device_code", self._name, str(self._resolves))
+        is_linked = target["TYPE"] in ("EXECUTABLE", "SHARED_LIBRARY", "MODULE_LIBRARY")
+        if is_linked and (self._links_device_code or self._flags.relocatable):
+            yield command("_hipify_link_through_us", self._name)
         if target["TYPE"] == "STATIC_LIBRARY" and self._links_device_code:
             used = graph.separable_libraries(self._request, target)
             names = [each["NAME"] for each in used if each["TYPE"] == "STATIC_LIBRARY" and each is not target]

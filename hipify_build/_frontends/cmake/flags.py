@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hipify_build._base.errors import SettingsError
 from hipify_build._base.patterns import deferred
+from hipify_build._compile.command import RELOCATABLE
 from hipify_build._compile.nvcc import clang, options
 from hipify_build._compile.nvcc.parser import Argument, CommandLine, read
 
@@ -62,7 +63,7 @@ class FlagMapper:
         written, shown = " ".join(argument.words), " ".join(word for flag in flags for word in flag)
         if shown != written:
             self.changes[written.translate(_SHOW)] = shown.translate(_SHOW)
-        self.relocatable |= [options.RELOCATABLE] in flags
+        self.relocatable |= [RELOCATABLE] in flags
 
 
 def _is_nvccs_alone(argument: Argument) -> bool:

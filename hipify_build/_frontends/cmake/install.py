@@ -11,7 +11,7 @@ from hipify_build._base.paths import absolute, from_root
 from hipify_build._base.patterns import deferred
 from hipify_build._base.suffixes import HEADERS
 from hipify_build._base.text import encode, read_bytes
-from hipify_build._base.tree_names import BANNER_START, banner
+from hipify_build._base.tree_names import BANNER_START, PLAIN_HIP, TRANSLATED_MARK, banner
 from hipify_build._frontends.cmake.files import write_file
 from hipify_build._settings.model import Settings
 from hipify_build._support.headers import support_headers
@@ -22,6 +22,7 @@ from hipify_build._tree.plan.planner import make_plan
 from hipify_build._tree.run.worker import Worker
 
 _HEADING = deferred(rb'Edits here are overwritten[^\n]*\n(.*?)#line 1 "[^\n]*\n', re.DOTALL)
+_GUARD = deferred(rb"#if .*%b.*\n#error .*\n#endif.*\n" % PLAIN_HIP.encode())
 _SUPPORT_INCLUDE = deferred(rb"(#\s*include\s*)<(hipify/[^>\n]+)>")
 _FINDS_CUDA = deferred(
     rb"(?i)\b(?:find_dependency|find_package|enable_language)\s*\(\s*CUDA(?:Toolkit)?(?:\s[^()]*)?\)"
@@ -111,6 +112,8 @@ def _without_line_mark(text: bytes, path: str) -> bytes | None:
     """It names a source that the consumer does not have. None if translation changed nothing else."""
     heading = _HEADING.search(text)
     preamble, body = (heading[1], text[heading.end() :]) if heading else (b"", text)
+    preamble = preamble.split(b"\n", 1)[1] if preamble.startswith(TRANSLATED_MARK) else preamble
+    preamble = _GUARD.sub(b"", preamble)  # a consumer compiles it as any other HIP
     if not preamble and read_bytes(path, path).removeprefix(b"\xef\xbb\xbf") == body:
         return None
     return banner(os.path.basename(path)) + _PLATFORM + preamble + body

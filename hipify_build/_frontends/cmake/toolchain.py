@@ -6,6 +6,7 @@ from hipify_build._base.cmake_syntax import command
 from hipify_build._base.presented import CUDA_RELEASE
 from hipify_build._frontends.cmake.request import Record
 from hipify_build._toolchain.choice import Preference, choose
+from hipify_build._toolchain.toolkits import find_library, run_paths
 from hipify_build._vocabulary.libraries import BY_CUDA_NAME, LIBRARIES
 
 
@@ -14,6 +15,7 @@ def answer(run: Record) -> Iterator[str]:
     toolkit = chosen.toolkit
     yield from (command("message", "STATUS", f"hipify-build: {line}") for line in chosen.describe())
     version = ".".join(toolkit.version.split(".")[:2])
+    rocm_libraries = dict.fromkeys(each.rocm for each in LIBRARIES.values() if each.rocm and chosen.backend == "rocm")
     values = {
         "backend": chosen.backend,
         "targets": ";".join(chosen.targets),
@@ -23,6 +25,8 @@ def answer(run: Record) -> Iterator[str]:
         "root": toolkit.root,
         "flags": " ".join(f'"{flag}"' if " " in flag else flag for flag in toolkit.flags),
         "libraries": ";".join(f"{name}|{each.cuda}|{each.rocm}|{each.rocm_header}" for name, each in LIBRARIES.items()),
+        "run_paths": ";".join(run_paths(toolkit.root)),
+        **{f"file_of_{name}": find_library(toolkit.root, name) or "" for name in rocm_libraries},
         "cuda_names": ";".join(f"{cuda}|{name}" for cuda, name in BY_CUDA_NAME.items()),
     }
     yield from (command("set_property", "GLOBAL", "PROPERTY", f"_hipify_{key}", value) for key, value in values.items())

@@ -3,17 +3,17 @@
 import argparse
 import os
 import shlex
-import signal
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 
-from hipify_build._base.errors import HipifyError, SettingsError
-from hipify_build._frontends.boundary import exit_on_error
+from hipify_build._base import cache
+from hipify_build._frontends.boundary import become, exit_on_error
 from hipify_build._frontends.env import hard_coded, host_compilers, meson, torch_hook
-from hipify_build._frontends.nvcc import cache, nvidia, toolkit, toolkit_writer
+from hipify_build._frontends.nvcc import nvidia, toolkit, toolkit_writer
 from hipify_build._frontends.nvcc.project import find_settings_file
 from hipify_build._frontends.nvcc.toolkit import StandIn
 from hipify_build._toolchain import choice
+from hipify_build._toolchain.toolkits import run_paths
 from hipify_build._version import __version__
 
 PROGRAM = "hipify-env"
@@ -47,8 +47,8 @@ def program() -> None:
         if arguments.shell:
             print("\n".join(f"export {name}={shlex.quote(value)}" for name, value in changes.items()))
         else:
-            changes |= _hard_coded(arguments.command, stand_in, changes)
-            _run(meson.with_native_file(arguments.command, stand_in.folder), os.environ | changes)
+            changes |= _link_flags(arguments.command, stand_in) | _hard_coded(arguments.command, stand_in, changes)
+            become(meson.with_native_file(arguments.command, stand_in.folder), os.environ | changes)
 
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:
@@ -78,7 +78,8 @@ def _targets(given: str | None) -> list[str]:
 def _write_scripts(stand_in: StandIn) -> None:
     redirect = toolkit_writer.launch_command(stand_in, "host_compilers")
     try:
-        for path, script in (*host_compilers.scripts(stand_in.folder, redirect), *meson.files(stand_in.folder)):
+        scripts = host_compilers.scripts(stand_in.folder, redirect, run_paths(stand_in.rocm.root))
+        for path, script in (*scripts, *meson.files(stand_in.folder)):
             toolkit_writer.update(path, script)
     except OSError as error:
         raise cache.cannot_write(stand_in.cache_folder, error) from error
@@ -99,6 +100,14 @@ def _variables(stand_in: StandIn, old: Mapping[str, str]) -> dict[str, str]:
         if kept := [*folders, *_kept_folders(old.get(name, ""), stand_in, name in ("PATH", "COMPILER_PATH"))]:
             new[name] = os.pathsep.join(kept)
     return new
+
+
+def _link_flags(command: Sequence[str], stand_in: StandIn) -> dict[str, str]:
+    """These remember LDFLAGS, and build later without us, perhaps with a compiler that is named by its path."""
+    flags = [shlex.quote(f"-Wl,-rpath,{folder}") for folder in run_paths(stand_in.rocm.root)]
+    if not flags or os.path.basename(command[0]) not in ("cmake", "meson") or "--build" in command:
+        return {}
+    return {"LDFLAGS": " ".join([os.environ.get("LDFLAGS", ""), *flags]).strip()}
 
 
 def _kept_folders(value: str, stand_in: StandIn, holds_programs: bool) -> Iterator[str]:
@@ -128,17 +137,6 @@ def _hard_coded(command: Sequence[str], stand_in: StandIn, changes: Mapping[str,
         return {}
     settings = (f"{name}={value}".replace(" ", "\\ ") for name, value in overrides.items())
     return {"MAKEFLAGS": " ".join([os.environ.get("MAKEFLAGS", ""), *settings]).strip()}
-
-
-def _run(command: Sequence[str], environment: Mapping[str, str]) -> None:
-    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(ignored_by_python, signal.SIG_DFL)
-    try:
-        os.execvpe(command[0], [*command], environment)
-    except FileNotFoundError as error:
-        raise SettingsError(f"the command {command[0]} was not found; install it, or correct its name") from error
-    except OSError as error:
-        raise HipifyError(f"cannot run {command[0]}: {error.strerror}") from error
 
 
 def _say(severity: str, message: str) -> None:

@@ -2,21 +2,24 @@
 
 import os
 import shlex
-import shutil
-import signal
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from pathlib import Path
 
 from hipify_build._base.errors import HipifyError, SettingsError
 from hipify_build._base.presented import CUDA_RELEASE
 from hipify_build._base.suffixes import is_device_unit, is_host_unit
-from hipify_build._compile.nvcc import clang, options, parser
+from hipify_build._compile import workspace
+from hipify_build._compile.nvcc import options, parser, request
 from hipify_build._compile.nvcc.parser import CommandLine
+from hipify_build._compile.nvcc.request import Request
+from hipify_build._compile.workspace import StepError
 from hipify_build._frontends.boundary import exit_on_error
 from hipify_build._frontends.nvcc import compiling, linking, nvidia, toolkit
-from hipify_build._frontends.nvcc.job import PROGRAM, Job, StepError
+from hipify_build._frontends.nvcc.job import PROGRAM, Job
 from hipify_build._frontends.nvcc.unit import Language, Unit
+from hipify_build._frontends.steps import print_messages, reporting
 from hipify_build._translate.options import DEFAULT_CUDA_ARCH
 from hipify_build._version import __version__
 
@@ -36,7 +39,6 @@ HIPIFY_GPU_TARGETS names the GPUs, as in gfx942,gfx1100; the default is those of
 nvcc's options that only tune NVIDIA's code, -arch among them, are accepted and ignored. These take effect:
 """
 _OBJECT_SUFFIXES = (".o", ".obj", ".a", ".lib", ".so", ".lo", ".os")
-_COMPILING = ("compile", "device-c", "device-w")
 
 
 def program() -> None:
@@ -51,13 +53,15 @@ def main(words: Sequence[str], toolkit_folder: str = "") -> None:
         if answer := _answer(line):
             print(answer)
             return
-        clang.refuse_impossible(line)
+        asked = request.from_line(line)
         stand_in = toolkit.load(toolkit_folder) if toolkit_folder else toolkit.prepare([], "")
-        with _scratch_folder() as scratch:
-            try:
-                _build(Job(line, stand_in, scratch))
-            except StepError as error:
-                raise SystemExit(error.status) from None
+        with workspace.opened(_kept_as(asked), asked.keeps and not asked.is_dry) as scratch, reporting(scratch):
+            _build(Job(asked, stand_in, scratch))
+
+
+def _kept_as(asked: Request) -> str:
+    name = asked.output or os.path.join(asked.output_folder, os.path.basename(next(iter(asked.inputs), "")))
+    return os.path.join(asked.keep_folder, os.path.basename(name)) if asked.keep_folder else name
 
 
 def _answer(line: CommandLine) -> str:
@@ -76,12 +80,11 @@ def _answer(line: CommandLine) -> str:
 def _build(job: Job) -> None:
     _describe_toolkit(job)
     inputs = [(path, _language(job, path)) for path in _inputs(job)]
-    phase = job.line.phase
-    if phase in ("link", "run", "lib", "device-link"):
+    if job.request.phase in ("link", "run", "archive", "device-link"):
         _link(job, [_object(job, path, language) if language else path for path, language in inputs])
         return
     sources = [(path, language) for path, language in inputs if language]
-    if len(sources) > 1 and job.line.has("output-file", "dependency-output"):
+    if len(sources) > 1 and (job.request.output or job.request.dependencies.file):
         raise SettingsError("one output file cannot be made from several sources; compile them one at a time")
     if not sources:
         raise SettingsError("none of the input files is a source; name one, or leave out the option that asks for one")
@@ -90,38 +93,45 @@ def _build(job: Job) -> None:
 
 
 def _compile(job: Job, unit: Unit) -> None:
-    line, stem = job.line, os.path.splitext(os.path.basename(unit.path))[0]
-    if line.phase in _COMPILING:
+    asked, stem = job.request, os.path.splitext(os.path.basename(unit.path))[0]
+    if asked.phase == "compile":
         compiling.make_object(job, unit, job.output(f"{stem}.o"))
-    elif line.phase in ("ptx", "cubin", "fatbin"):
-        compiling.make_code_object(job, unit, job.output(f"{stem}.{line.phase}"))
-    elif line.phase == "preprocess":
-        _write(job, line.value("output-file"), compiling.preprocessed(job, unit))
+    elif asked.phase == "code-object":
+        compiling.make_code_object(job, unit, job.output(f"{stem}.{asked.suffix}"))
+    elif asked.phase == "preprocess":
+        _write(job, asked.output, compiling.preprocessed(job, unit))
     else:
-        rule = compiling.dependency_rule(job, unit, os.path.join(line.value("output-directory"), f"{stem}.o"))
-        _write(job, line.value("dependency-output") or line.value("output-file"), rule)
+        rule = compiling.dependency_rule(job, unit, os.path.join(asked.output_folder, f"{stem}.o"))
+        _write(job, asked.dependencies.file or asked.output, rule)
 
 
 def _write(job: Job, path: str, content: bytes) -> None:
-    if not job.is_dry:
+    if not job.request.is_dry:
         compiling.write_output(path, content)
 
 
 def _object(job: Job, path: str, language: Language) -> str:
-    output = job.temporary(f"{os.path.splitext(path)[0]}.o")
+    output = job.workspace.path(f"{os.path.splitext(path)[0]}.o")
     compiling.make_object(job, Unit(job, path, language), output)
     return output
 
 
 def _link(job: Job, inputs: list[str]) -> None:
-    if job.line.phase == "lib":
+    if job.request.phase == "archive":
         linking.make_archive(job, inputs, job.output("a.a"))
-    elif job.line.phase == "device-link":
+    elif job.request.phase == "device-link":
         linking.link_device_code(job, inputs, job.output("a_dlink.o"))
     else:
         linking.link_program(job, inputs, output := job.output("a.out"))
-        if job.line.phase == "run":
-            job.run([os.path.abspath(output), *job.line.values("run-args")])
+        if job.request.phase == "run":
+            _run_program(job, [os.path.abspath(output), *job.request.run_arguments])
+
+
+def _run_program(job: Job, command: list[str]) -> None:
+    job.show(shlex.join(command))
+    print_messages(job.workspace)
+    if not job.request.is_dry and (status := subprocess.call(command)):
+        raise StepError(status)
 
 
 def _describe_toolkit(job: Job) -> None:
@@ -137,13 +147,14 @@ def _describe_toolkit(job: Job) -> None:
 
 
 def _inputs(job: Job) -> Iterator[str]:
-    if not job.line.has("input"):
+    if not job.request.inputs:
         raise SettingsError("no input files were given; hipify-nvcc --help lists the options")
-    for path in nvidia.redirected(job.line.values("input"), job.stand_in.folder):
+    for path in nvidia.redirected(job.request.inputs, job.stand_in.folder):
         if path == "-":
-            yield job.written("stdin", b"" if job.is_dry else sys.stdin.buffer.read())
-        elif os.path.exists(path) or job.is_dry:
-            yield path if os.path.isfile(path) or job.is_dry else job.written(path, b"")  # such as /dev/null
+            yield job.workspace.written("stdin", b"" if job.request.is_dry else sys.stdin.buffer.read())
+        elif os.path.exists(path) or job.request.is_dry:
+            is_plain = os.path.isfile(path) or job.request.is_dry
+            yield path if is_plain else job.workspace.written(path, Path(path).read_bytes())  # a pipe, or /dev/null
         else:
             raise HipifyError(f"{path} does not exist; check its path")
 
@@ -152,7 +163,7 @@ def _language(job: Job, path: str) -> Language | None:
     """None for what goes to the linker."""
     if path.endswith(_OBJECT_SUFFIXES) or ".so." in os.path.basename(path):
         return None
-    given = job.line.value("x")
+    given = job.request.language
     if given == "cu" or (not given and is_device_unit(path)):
         return "cu"
     if given == "c" or (not given and path.endswith(".c")):
@@ -160,21 +171,6 @@ def _language(job: Job, path: str) -> Language | None:
     if given or is_host_unit(path):
         return "c++"
     raise SettingsError(f"{path} is neither a source, an object nor a library; add -x cu if it is CUDA source")
-
-
-@contextmanager
-def _scratch_folder() -> Iterator[str]:
-    """Importing tempfile would take a tenth of the driver's time."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    parent = next(filter(os.path.isdir, (os.environ.get("TMPDIR", ""), "/tmp")), ".")
-    folder = os.path.join(os.path.realpath(parent), f"hipify-nvcc-{os.urandom(8).hex()}")
-    try:
-        os.mkdir(folder, 0o700)
-        yield folder
-    except OSError as error:
-        raise HipifyError(f"{error}. Check it, and that there is room in {parent}, or set TMPDIR.") from error
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from hipify_build._base.patterns import deferred
-from hipify_build._compile.nvcc.clang import grouped
+from hipify_build._compile.command import grouped
 from hipify_build._toolchain.toolkits import STAND_IN_MARK
 
 # NVIDIA's nvcc puts this variable's words ahead of its own, and so stops at a word that says what is wrong.

@@ -8,7 +8,6 @@ from hipify_build._project.renaming import PathRenamer
 from hipify_build._settings.config import find_config, read_config
 from hipify_build._settings.load import Builder
 from hipify_build._settings.model import Settings
-from hipify_build._translate.options import Options
 
 
 def find_settings_file(*folders: str) -> str:
@@ -57,11 +56,6 @@ class Project:
     def include_folders(self, unit: str) -> list[str]:
         source_set = (*self.settings.sets, self.settings.shared)[self._home(from_root(self.settings.root, unit)).owner]
         return [absolute(self.settings.root, folder) for folder in source_set.include_dirs]
-
-    def general_options(self) -> Options:
-        """For what is no file of the project's, such as the toolkit's headers."""
-        is_native = any(pattern.text == "*" for pattern in self.settings.shared.native_warp)
-        return self.settings.options._replace(native_warp=is_native)
 
     def _home(self, path: str) -> Home:
         listing = (index for index, source_set in enumerate(self.settings.sets) if path in source_set.files)

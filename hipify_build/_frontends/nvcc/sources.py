@@ -3,15 +3,15 @@
 import codecs
 import os
 
+from hipify_build._base.cache import digest
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import absolute, from_root
 from hipify_build._base.text import encode, narrow, read_bytes
-from hipify_build._frontends.nvcc.cache import digest
 from hipify_build._frontends.nvcc.project import Project
-from hipify_build._frontends.nvcc.translation import Request, Translated, Translator
 from hipify_build._project.classifier import Treatment
 from hipify_build._project.includes import SearchPath
 from hipify_build._project.third_party import Ownership
+from hipify_build._project.translation import Request, Translated, Translator
 from hipify_build._translate.results import Mention, Mode, without_supplied
 from hipify_build._tree.audit.selection import chosen
 from hipify_build._tree.audit.switches import defined_in
@@ -46,12 +46,6 @@ class Sources:
 
     def has_seen(self, path: str) -> bool:
         return os.path.abspath(path) in self._seen
-
-    def text_of(self, path: str) -> bytes | None:
-        """What the compiler reads for one of the project's files."""
-        if not self.has_seen(path):
-            return None
-        return self.replacements.get(os.path.abspath(path)) or read_bytes(path, path)
 
     def findings(self, macros: set[str]) -> list[Diagnostic]:
         """Those that the settings select, with absolute paths. `macros` are the command line's.

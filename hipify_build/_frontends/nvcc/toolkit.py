@@ -6,15 +6,18 @@ import shutil
 import sys
 from typing import NamedTuple
 
-from hipify_build._base import package
+from hipify_build._base import cache, package
 from hipify_build._base.errors import HipifyError
-from hipify_build._frontends.nvcc import cache
 from hipify_build._frontends.nvcc.project import Project
+from hipify_build._project.options_header import general_options
 from hipify_build._toolchain import choice
 from hipify_build._toolchain.installed_torch import package_folder
 from hipify_build._toolchain.toolkits import STAND_IN_MARK, Toolkit
 
 FORMAT = 1
+# Headers declare `struct CUstream_st` so as not to need CUDA's, and a file that sees no more must get the same symbols.
+_HANDLES = {"ihipStream_t": "CUstream_st", "ihipEvent_t": "CUevent_st"}
+COMMON_MACROS = {"__HIP_PLATFORM_AMD__": "1", "USE_ROCM": "1", **_HANDLES}
 _ROCM_VARIABLES = ("ROCM_PATH", "ROCM_HOME", "HIP_PATH", "HIPCXX", "CONDA_PREFIX")
 
 
@@ -84,7 +87,7 @@ def load(folder: str) -> StandIn:
 
 
 def _up_to_date(stand_in: StandIn) -> StandIn:
-    options, rocm = Project(stand_in.settings_file).general_options(), stand_in.rocm
+    options, rocm = general_options(Project(stand_in.settings_file).settings), stand_in.rocm
     installed = cache.file_states((rocm.compiler, f"{rocm.root}/include/hip/hip_version.h"))
     fingerprint = cache.digest(cache.tool_fingerprint(), installed, rocm.flags, options, stand_in.import_path)
     # At __TIME__, ccache stops trusting its list of a unit's files, which cannot show it a new setting or GPU.
@@ -117,7 +120,9 @@ def _find_rocm() -> Toolkit:
     if not (hipcc := shutil.which("hipcc")):
         return search()
     watched = (hipcc, "/usr/bin", "/opt", *sys.path[1:])
-    key = cache.digest([os.environ.get(name) for name in _ROCM_VARIABLES], cache.file_states(watched))
+    key = cache.digest(
+        cache.tool_fingerprint(), [os.environ.get(name) for name in _ROCM_VARIABLES], cache.file_states(watched)
+    )
     *fields, flags = json.loads(cache.Cache(cache.default_folder()).get(key, lambda: json.dumps(search()).encode()))
     rocm = Toolkit._make([*fields, tuple(flags)])
     return rocm if rocm.root == "/usr" and os.path.exists(rocm.compiler) else search()

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from hipify_build._base.presented import VERSION_MACROS
 from hipify_build._base.text import encode
-from hipify_build._frontends.nvcc.translation import without_line_mark
-from hipify_build._frontends.nvcc.unit_macros import COMMON_MACROS
+from hipify_build._frontends.nvcc.toolkit import COMMON_MACROS
+from hipify_build._project.translation import without_line_mark
 from hipify_build._support.headers import support_headers
 from hipify_build._translate.builtin import translate
 from hipify_build._translate.options import Options
@@ -54,6 +54,13 @@ _FAMILIES = (
     Family("cuda_runtime.h", r"(?!cuda\.h|cudaProfiler|cuda/|math_constants)", f"{_RUNTIME}|{_HANDLES}|{_VECTORS}", ()),
     Family("cuda.h", r"cuda\.h|cudaProfiler", r"cu[A-Z]|CU[a-z_]|CUDA(_|API)|__cuda_cuda_h__"),
 )
+# A translated file names our headers by other paths, so under HIP only ROCm's own libraries get here.
+_BESIDE_LIBHIPCXX = b"""\
+#if defined(__HIP__) && __has_include(<hip/std/type_traits>) && __has_include_next(<%b>)
+#include_next <%b>
+#else
+%b#endif
+"""
 _USE = b"(a, b, c, d);"
 _RENAMED = re.compile(rb"((?:::)?\w+(?:::\w+)*)" + re.escape(_USE))
 # `cudaError_t cudaError` is a common declaration, which a macro would spoil.
@@ -87,7 +94,8 @@ def _header(name: str, options: Options) -> bytes:
     lines = [b"#include <hipify/toolkit/%b>\n" % (family.header if family else "common.h").encode()]
     if macro := _VERSIONED.get(name):
         lines.append(f"#ifndef {macro}\n#define {macro} {VERSION_MACROS[macro]}\n#endif\n".encode())
-    return _file(name, [*lines, *_translated(b"#include <%b>\n" % name.encode(), options)])
+    ours = _file(name, [*lines, *_translated(b"#include <%b>\n" % name.encode(), options)])
+    return _BESIDE_LIBHIPCXX % (name.encode(), name.encode(), ours) if name.startswith("cuda/") else ours
 
 
 def _family_header(family: Family, names: list[bytes], options: Options) -> bytes:

@@ -10,18 +10,18 @@ import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hipify_build._base import cache
 from hipify_build._base.presented import CUDA_RELEASE
 from hipify_build._base.text import encode, read_bytes
-from hipify_build._frontends.nvcc import cache, toolkit_headers
+from hipify_build._frontends.nvcc import toolkit_headers
 from hipify_build._frontends.nvcc.toolkit import StandIn
 from hipify_build._toolchain.probe import output_of
-from hipify_build._toolchain.toolkits import STAND_IN_MARK, Toolkit
+from hipify_build._toolchain.toolkits import STAND_IN_MARK, Toolkit, find_library
 from hipify_build._translate.options import Options
 from hipify_build._vocabulary.libraries import LIBRARIES
 
 _MOST_TOOLKITS = 64
 _RUNTIME_NAMES = ("cudart", "cuda", "cudadevrt", "culibos")
-_A_DECADE = 10 * 365 * 24 * 3600
 _LAUNCHER = """\
 import sys
 sys.path += {path!r}
@@ -47,9 +47,7 @@ def write(stand_in: StandIn, options: Options, stamp: bytes, state: bytes) -> No
             _remove_others(stand_in.folder, files)
             for name, content in files.items():
                 update(f"{stand_in.folder}/{name}", content)
-            # ccache tells compilers apart by their size and time alone.
-            time = _A_DECADE + int(cache.digest(stand_in.folder), 16) % _A_DECADE
-            os.utime(f"{stand_in.folder}/bin/nvcc", (time, time))
+            cache.set_time_from(stand_in.folder, f"{stand_in.folder}/bin/nvcc")
             update(stand_in.stamp, stamp)
             update(stand_in.state_file, state)
     except OSError as error:
@@ -100,7 +98,7 @@ def _rocm_headers(rocm: Toolkit) -> Iterator[tuple[str, Link]]:
 
 
 def _libraries(rocm: Toolkit) -> Iterator[tuple[str, bytes | Link]]:
-    runtime = _rocm_library(rocm, "amdhip64") or "libamdhip64.so"
+    runtime = find_library(rocm.root, "amdhip64") or "libamdhip64.so"
     # clang's host code may call its own helpers for half precision, and its own OpenMP runtime.
     helpers = output_of(rocm.compiler, "-print-libgcc-file-name", "--rtlib=compiler-rt").strip()
     common = [runtime, *filter(os.path.isfile, [helpers])]
@@ -108,27 +106,18 @@ def _libraries(rocm: Toolkit) -> Iterator[tuple[str, bytes | Link]]:
         yield "libhipify_openmp.so", Link(openmp)
     scripts = dict.fromkeys(_RUNTIME_NAMES, _script(common, as_needed=openmp))
     for library in LIBRARIES.values():
-        path = _rocm_library(rocm, library.rocm)
+        path = find_library(rocm.root, library.rocm)
         if library.rocm and library.cuda not in scripts and (path or library.is_optional):
             name = "nvToolsExt" if library.cuda == "nvtx3" else library.cuda
             scripts[name] = _script([*filter(None, [path]), *common])
     for name, script in scripts.items():
         is_archive = name in ("cudadevrt", "culibos")
         yield from ((f"lib{name}{end}", script) for end in ((".a",) if is_archive else (".so", "_static.a")))
-    if rocm.root != "/usr":  # a program may have only the toolkit's folder in its run path
-        for path in glob.glob(f"{glob.escape(rocm.root)}/lib/lib*.so.*"):
-            if os.path.basename(path).lower().startswith(("libamd", "libhip", "libhsa", "libroc", "librccl", "libmio")):
-                yield os.path.basename(path), Link(path)
 
 
 def _script(paths: list[str], as_needed: str | None = None) -> bytes:
     inputs = " ".join(f'"{path}"' for path in paths) + (f' AS_NEEDED("{as_needed}")' if as_needed else "")
     return encode(f"/* A linker script, by hipify-build. */\nINPUT({inputs})\n")
-
-
-def _rocm_library(rocm: Toolkit, name: str) -> str | None:
-    patterns = (f"{glob.escape(rocm.root)}/{folder}/lib{name}.so" for folder in ("lib", "lib64", "lib/*-linux-gnu"))
-    return next((path for pattern in patterns for path in glob.glob(pattern)), None)
 
 
 def _openmp_library(rocm: Toolkit) -> str | None:

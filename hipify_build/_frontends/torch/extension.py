@@ -6,6 +6,8 @@ from importlib import import_module
 from typing import Any
 
 from hipify_build._base.errors import HipifyError
+from hipify_build._frontends.torch import cuda_home
+from hipify_build._frontends.torch.ninja import Build
 from hipify_build._frontends.torch.objects import GPU_LIBRARIES, Objects, Recipe, find_rocm
 from hipify_build._frontends.torch.tree import is_for_gpu_compiler
 
@@ -63,16 +65,18 @@ def _build(cpp_extension: Any, command: Any, extension: Any) -> None:
         nvcc_flags=[*map(str, nvcc)],
         prebuilt=[*filter(os.path.isfile, (*map(str, extension.extra_objects), *archives))],
     )
-    objects = Objects(cpp_extension, recipe, os.path.join(command.build_temp, "hipify", extension.name))
+    folder = os.path.join(command.build_temp, "hipify", extension.name)
+    objects = Objects(cpp_extension, recipe, folder)
+    Build(objects.steps, folder).run(verbose=True)
     link_flags = [*(f"-l{name}" for name in extension.libraries), *map(str, extension.extra_link_args)]
     command.compiler.force = True  # its own test of age misses a change of flags or libraries
     command.compiler.link_shared_object(
-        [*objects.build(verbose=True), *extension.extra_objects],
+        [*objects.outputs, *extension.extra_objects],
         command.get_ext_fullpath(extension.name),
-        libraries=[*dict.fromkeys([*command.get_libraries(extension), *GPU_LIBRARIES])],
-        library_dirs=[*objects.library_dirs(link_flags), *map(str, extension.library_dirs)],
+        libraries=[name for name in command.get_libraries(extension) if name not in GPU_LIBRARIES],
+        library_dirs=[*cuda_home.library_dirs(link_flags), *map(str, extension.library_dirs)],
         runtime_library_dirs=extension.runtime_library_dirs,
-        extra_postargs=extension.extra_link_args,
+        extra_postargs=[*extension.extra_link_args, *objects.link_flags()],
         debug=command.debug,
         target_lang="c++",
     )

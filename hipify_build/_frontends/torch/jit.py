@@ -12,8 +12,9 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from hipify_build._base.errors import HipifyError
-from hipify_build._frontends.torch.incremental import Step, bring_up_to_date
-from hipify_build._frontends.torch.objects import GPU_LIBRARIES, Objects, Recipe, host_compiler
+from hipify_build._frontends.torch import cuda_home
+from hipify_build._frontends.torch.ninja import Build, Step
+from hipify_build._frontends.torch.objects import Objects, Recipe, host_compiler
 from hipify_build._frontends.torch.tree import is_for_gpu_compiler
 from hipify_build._settings.config import find_config
 
@@ -47,10 +48,10 @@ def _build_and_load(cpp_extension: Any, call: SimpleNamespace) -> Any:
     with open(os.path.join(call.build_directory, "hipify.lock"), "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # the processes of a distributed job all come here at once
         build = _Build(cpp_extension, call, _versions.get(call.name, 0))
-        if call.name in _versions and not call.is_standalone and not build.is_current():
+        if call.name in _versions and not call.is_standalone and not build.steps.is_current():
             # A process cannot load a second library of one name.
             build = _Build(cpp_extension, call, build.version + 1)
-        build.run()
+        build.steps.run(call.verbose)
         _versions[call.name] = build.version
         if call.is_standalone:
             return build.output
@@ -70,14 +71,9 @@ class _Build:
             nvcc_flags=_words(call.extra_cuda_cflags),
             prebuilt=[*filter(os.path.isfile, _words(call.extra_ldflags))],
         )
-        self._objects = Objects(cpp_extension, recipe, os.path.join(call.build_directory, "hipify", self.name))
-
-    def is_current(self) -> bool:
-        return all(step.is_current() for step in (*self._objects.steps, self._link()))
-
-    def run(self) -> None:
-        self._objects.build(self._call.verbose)
-        bring_up_to_date([self._link()], self._call.verbose)
+        folder = os.path.join(call.build_directory, "hipify", self.name)
+        self._objects = Objects(cpp_extension, recipe, folder)
+        self.steps = Build([*self._objects.steps, self._link()], folder)
 
     def _preprocessor_flags(self) -> list[str]:
         folders = [*(self._call.extra_include_paths or ()), *self._torch.include_paths()]
@@ -93,8 +89,13 @@ class _Build:
         torchs = self._torch.library_paths()[0]
         kind = [f"-Wl,-rpath,{torchs}"] if self._call.is_standalone else ["-shared", "-ltorch_python"]
         objects, given = self._objects.outputs, _words(self._call.extra_ldflags)
-        command = [*host_compiler(), *objects, *(f"-L{each}" for each in (*self._objects.library_dirs(given), torchs))]
-        command += [*given, *kind, *(f"-l{name}" for name in ("c10", "torch", "torch_cpu", *GPU_LIBRARIES))]
+        command = [*host_compiler(), *objects, *(f"-L{each}" for each in (*cuda_home.library_dirs(given), torchs))]
+        command += [
+            *given,
+            *kind,
+            *(f"-l{name}" for name in ("c10", "torch", "torch_cpu")),
+            *self._objects.link_flags(),
+        ]
         return Step([*command, "-o", self.output], self.output, [*objects, *filter(os.path.isfile, given)])
 
 

@@ -5,22 +5,18 @@ import os
 import re
 import shlex
 import sys
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hipify_build._compile import device_link
-from hipify_build._compile.nvcc import clang, parser
-from hipify_build._frontends.torch import cuda_home
-from hipify_build._frontends.torch.incremental import Step, bring_up_to_date
+from hipify_build._base import package
+from hipify_build._compile.command import GPU_FLAGS, grouped, is_relocatable, values_of
+from hipify_build._compile.nvcc import parser, request
+from hipify_build._frontends.torch.ninja import Step
 from hipify_build._frontends.torch.tree import ExtensionTree, is_for_gpu_compiler
-from hipify_build._toolchain import choice
+from hipify_build._toolchain import choice, toolkits
 from hipify_build._toolchain.toolkits import Toolkit, without_cuda_headers
 
-GPU_LIBRARIES = ["amdhip64", "c10_hip", "torch_hip"]
-# HIP marks its error type nodiscard, so calls that nvcc accepts in silence would each give a warning.
-_QUIET = ["-Wno-unused-result", "-Wno-unused-value"]
-_OFFLOAD = ("--offload-arch=", "--amdgpu-target=")
+GPU_LIBRARIES = ["c10_hip", "torch_hip"]
 
 
 class Recipe(NamedTuple):
@@ -47,9 +43,8 @@ class Objects:
 
     def __init__(self, cpp_extension: Any, recipe: Recipe, folder: str) -> None:
         self._torch, self._folder, self._rocm = cpp_extension, os.path.realpath(folder), find_rocm()
-        line = parser.CommandLine(parser.read(recipe.preprocessor_flags + recipe.nvcc_flags))
-        clang.refuse_impossible(line)
-        device = [re.sub(r"^(-[DU])__CUDA_NO_", r"\1__HIP_NO_", flag) for flag in clang.device_unit_flags(line)]
+        asked = request.from_line(parser.CommandLine(parser.read(recipe.preprocessor_flags + recipe.nvcc_flags)))
+        device = [re.sub(r"^(-[DU])__CUDA_NO_", r"\1__HIP_NO_", flag) for flag in asked.device_flags]
         host = recipe.preprocessor_flags + recipe.host_flags
         folders = without_cuda_headers(map(os.path.abspath, filter(os.path.isdir, _values(host + device, "-I"))))
         forced = [*filter(os.path.isfile, _values(host + device, "-include"))]
@@ -60,23 +55,20 @@ class Objects:
         self._host, self._device = [*self._in_tree(host)], [*self._in_tree(device)]
         self.steps = [*filter(None, map(self._step, dict.fromkeys(recipe.sources)))]
         self.outputs = [step.output for step in self.steps]
-        self._device_link = None
-        if any("-fgpu-rdc" in step.command for step in self.steps):
-            inputs = [*self.outputs, *recipe.prebuilt]
-            self._device_link = Step(["device link", *inputs], f"{self._folder}/objects/device-code.o", inputs)
-            self.outputs.append(self._device_link.output)
+        if any(is_relocatable(step.command) for step in self.steps):
+            inputs, linked = [*self.outputs, *recipe.prebuilt], f"{self._folder}/objects/device-code.o"
+            command = [*package.python_command("_frontends.torch.device_link"), self._rocm.root, self._rocm.compiler]
+            command += [",".join(self._gpus), linked, *inputs]
+            self.steps.append(Step(command, linked, inputs))
+            self.outputs.append(linked)
 
-    def build(self, verbose: bool) -> list[str]:
-        """Returns the files to link."""
-        bring_up_to_date(self.steps, verbose)
-        if (step := self._device_link) and not step.is_current():
-            with tempfile.TemporaryDirectory() as scratch:
-                device_link.link(self._rocm, self._gpus, step.inputs, step.output, scratch)
-            step.mark_done()
-        return self.outputs
-
-    def library_dirs(self, link_flags: Iterable[str]) -> list[str]:
-        return [f"{self._rocm.root}/lib", *cuda_home.library_dirs(link_flags)]
+    def link_flags(self) -> list[str]:
+        """For the end of the linker's command."""
+        root = self._rocm.root
+        folders = toolkits.library_folders(root)
+        runtime = toolkits.find_library(root, "amdhip64") or "-lamdhip64"
+        run_paths = (f"-Wl,-rpath,{folder}" for folder in toolkits.run_paths(root))
+        return [*(f"-L{folder}" for folder in folders), runtime, *(f"-l{name}" for name in GPU_LIBRARIES), *run_paths]
 
     def _is_installed(self, folder: str) -> bool:
         """Python's, PyTorch's and ROCm's headers are used as they are."""
@@ -84,10 +76,10 @@ class Objects:
         return f"{folder}/".startswith(tuple(f"{top}/include/" for top in tops))
 
     def _in_tree(self, flags: list[str]) -> Iterator[str]:
-        for flag in clang.grouped(flags):
+        for flag in grouped(flags):
             if flag[0] == "-include" and os.path.isfile(flag[-1]) and (output := self._tree.output(flag[-1])):
                 yield from ("-include", f"{self._folder}/amdgpu/{output}")
-            elif not flag[0].startswith(("-I", *_OFFLOAD)):
+            elif not flag[0].startswith(("-I", *GPU_FLAGS)):
                 yield from flag
 
     def _step(self, source: str) -> Step | None:
@@ -97,13 +89,14 @@ class Objects:
             return None
         unit, target = f"{self._folder}/amdgpu/{output}", f"{self._folder}/objects/{output}.o"
         if is_for_gpu_compiler(source):
-            compiler = [self._rocm.compiler, "-x", "hip", *self._rocm.flags, "-O3", *clang.AS_LENIENT_AS_NVCC]
+            compiler = [self._rocm.compiler, "-x", "hip", *self._rocm.flags, "-O3"]
             compiler += [f"--offload-arch={gpu}" for gpu in self._gpus]
             flags = [*self._torch.COMMON_HIPCC_FLAGS, *self._device]
         else:
             compiler, flags = host_compiler(), self._host
         files = ["-MD", "-MF", f"{target}.d", "-c", unit, "-o", target]
-        return Step([*compiler, *self._common_flags(), *flags, *_QUIET, *files], target)
+        launcher = package.python_command("_frontends.cc.main")
+        return Step([*launcher, *compiler, *self._common_flags(), *flags, *files], target, [unit], f"{target}.d")
 
     def _common_flags(self) -> Iterator[str]:
         yield "-std=c++20" if "c++20" in inspect.getsource(self._torch) else "-std=c++17"  # it has no name there
@@ -114,12 +107,12 @@ class Objects:
 
 
 def _values(flags: list[str], name: str) -> list[str]:
-    return [*dict.fromkeys(clang.values_of(flags, name))]
+    return [*dict.fromkeys(values_of(flags, name))]
 
 
 def _gpus(flags: list[str]) -> list[str]:
     """A project that knows of ROCm may name them among its flags."""
-    named = ",".join(flag.partition("=")[2] for flag in flags if flag.startswith(_OFFLOAD))
+    named = ",".join(flag.partition("=")[2] for flag in flags if flag.startswith(GPU_FLAGS))
     preferences = [choice.Preference(named, "--offload-arch")]
     preferences += map(choice.from_environment, ("HIPIFY_GPU_TARGETS", "PYTORCH_ROCM_ARCH"))
     preference = next((each for each in preferences if each.value), choice.Preference())

@@ -6,17 +6,19 @@ from hipify_build._base import package
 from hipify_build._base.cmake_syntax import can_carry, escaped, refusal
 from hipify_build._base.suffixes import unit_language
 from hipify_build._base.text import encode, read_bytes
+from hipify_build._compile.meaning import WITHOUT_US
 from hipify_build._settings.model import Settings, SourceSet
 from hipify_build._tree.plan.model import Plan
 from hipify_build._tree.plan.placing import Resolver
 
 _PRIVATE = os.path.join(package.CMAKE, "private")
-_PRELUDE = ("OldCMake.cmake", "StandAlone.cmake")
+_PRELUDE = ("OldCMake.cmake", "Launcher.cmake", "StandAlone.cmake")
 
 
 def text(settings: Settings, plan: Plan, resolver: Resolver) -> bytes:
     targets = "".join(_target(source_set, plan, resolver) for source_set in settings.sets)
-    return b"".join(read_bytes(os.path.join(_PRIVATE, name), name) for name in _PRELUDE) + encode(targets)
+    prelude = b"".join(read_bytes(os.path.join(_PRIVATE, name), name) for name in _PRELUDE)
+    return prelude.replace(b"@PLAIN_FLAGS@", " ".join(WITHOUT_US).encode()) + encode(targets)
 
 
 def _target(source_set: SourceSet, plan: Plan, resolver: Resolver) -> str:

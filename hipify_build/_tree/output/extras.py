@@ -4,17 +4,19 @@ from collections.abc import Mapping
 
 from hipify_build._base.paths import lineage, parent, relative
 from hipify_build._base.text import encode
-from hipify_build._base.tree_names import CMAKE_FILE, banner
+from hipify_build._base.tree_names import CMAKE_FILE, OPTIONS_HEADER, banner
+from hipify_build._project import options_header
 from hipify_build._settings.model import Settings
 from hipify_build._tree.output import cmake_file
 from hipify_build._tree.plan.model import Plan
 from hipify_build._tree.plan.placing import Resolver
 
 
-def support_files() -> dict[str, bytes]:
+def support_files(settings: Settings, tool: str) -> dict[str, bytes]:
     from hipify_build._support.headers import support_headers  # most runs find them in the tree already
 
-    return {name: banner(name) + content for name, content in support_headers()}
+    files = (*support_headers(), (OPTIONS_HEADER, options_header.text(settings, tool)))
+    return {name: banner(name) + content for name, content in files}
 
 
 def stand_alone_files(

@@ -17,7 +17,7 @@ from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.plan.planner import make_plan
 from hipify_build._tree.run import losses, record
 from hipify_build._tree.run.traversal import Progress, Traversal
-from hipify_build._tree.run.worker import Worker
+from hipify_build._tree.run.worker import Worker, own_code
 
 
 class Outcome(NamedTuple):
@@ -88,7 +88,7 @@ def _write(outcome: Outcome, tree: OutputFolder, resolver: Resolver, traversal: 
                 staged[name] = staged_name
 
     intact = _intact(tree, record.NO_SOURCE + recipe)
-    support = {} if intact else extras.support_files()
+    support = {} if intact else extras.support_files(settings, own_code())
     if clashes := records.keys() & (intact or support).keys():
         raise HipifyError(f"{min(clashes)} is the name of a support header; rename that folder with rename-paths")
     records |= intact

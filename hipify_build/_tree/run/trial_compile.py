@@ -2,17 +2,19 @@
 
 import os
 import re
-import subprocess
 import sysconfig
-import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.suffixes import unit_language
+from hipify_build._base.tree_names import PLAIN_HIP
+from hipify_build._compile import command, launcher, workspace
+from hipify_build._compile.command import values_of
 from hipify_build._compile.nvcc import clang, options
 from hipify_build._compile.nvcc.parser import CommandLine, read
+from hipify_build._compile.workspace import Change, StepError
 from hipify_build._toolchain import choice
 from hipify_build._toolchain.installed_torch import find_torch
 from hipify_build._toolchain.toolkits import Toolkit
@@ -30,7 +32,7 @@ _DIAGNOSTIC = re.compile(
 
 
 class Compiled(NamedTuple):
-    errors: list[Diagnostic]
+    findings: list[Diagnostic]
     summary: str
 
 
@@ -44,26 +46,37 @@ def compile_units(
     originals = {entry.input for entry in (*outcome.plan.entries.values(), *outcome.reached)}
     torch_flags = _torch_flags()
 
-    def first_error(entry: Entry) -> Diagnostic | None:
-        with tempfile.TemporaryDirectory() as scratch:
-            command = [*_compiler(entry, toolkit, targets), *_includes(outcome, entry, resolver, toolkit)]
-            command += [*_given_flags(flags, entry), *torch_flags]
-            command += ["-c", f"{outcome.settings.out}/{entry.output}", "-o", f"{scratch}/unit.o"]
-            done = subprocess.run(command, capture_output=True, env=os.environ | {"LC_ALL": "C"})
-        return _located(os.fsdecode(done.stderr), entry, originals) if done.returncode else None
+    def findings_of(entry: Entry) -> list[Diagnostic]:
+        words = [*_language_flags(entry, toolkit, targets), *_includes(outcome, entry, resolver, toolkit)]
+        words += [*_given_flags(flags, entry), *torch_flags]
+        with workspace.opened() as scratch:
+            if is_plain := (PLAIN_HIP in (macro.partition("=")[0] for macro in values_of(words, "-D"))):
+                scratch.changes = []
+            words += ["-gline-tables-only"] * is_plain
+            words += ["-c", f"{outcome.settings.out}/{entry.output}", "-o", scratch.path("unit.o")]
+            try:
+                launcher.run(command.parse(toolkit.compiler, words), scratch)
+            except StepError:
+                return [_located(os.fsdecode(scratch.messages), entry, originals)]
+        return [_plain_hip(change) for change in scratch.changes or () if change.file in originals]
 
-    errors = []
+    found: list[Diagnostic] = []
     pool = ThreadPoolExecutor(jobs or usable_cores())
     try:
-        for count, error in enumerate(pool.map(first_error, units), 1):
-            errors += [error] if error else []
+        for count, findings in enumerate(pool.map(findings_of, units), 1):
+            found += findings
             progress(count, len(units))
     finally:
         pool.shutdown(cancel_futures=True)
+    compiled = len(units) - sum(each.severity == "error" for each in found)
     version = ".".join(toolkit.version.split(".")[:2])
-    return Compiled(
-        errors, f"{len(units) - len(errors)} of {len(units)} units compile for {' '.join(targets)} with ROCm {version}"
-    )
+    summary = f"{compiled} of {len(units)} units compile for {' '.join(targets)} with ROCm {version}"
+    return Compiled([*dict.fromkeys(found)], summary)
+
+
+def _plain_hip(change: Change) -> Diagnostic:
+    message = f"without hipify-cc this may differ from CUDA, since {change.reason}"
+    return Diagnostic("plain-hip", change.file, change.line, 1, message)
 
 
 def _targets(given: str | None) -> list[str]:
@@ -71,12 +84,11 @@ def _targets(given: str | None) -> list[str]:
     return choice.choose_targets("rocm", preference, {}, otherwise=[_ANY_GPU])[0]
 
 
-def _compiler(entry: Entry, toolkit: Toolkit, targets: list[str]) -> list[str]:
+def _language_flags(entry: Entry, toolkit: Toolkit, targets: list[str]) -> list[str]:
     language = unit_language(entry.output or "")
     if language == "HIP":
-        architectures = [f"--offload-arch={target}" for target in targets]
-        return [toolkit.compiler, "-x", "hip", "-std=c++17", "-O1", "-ferror-limit=1", *architectures, *toolkit.flags]
-    return [toolkit.compiler, *(["-x", "c"] if language == "C" else ["-std=c++17"]), "-ferror-limit=1"]
+        return ["-x", "hip", "-std=c++17", *(f"--offload-arch={target}" for target in targets), *toolkit.flags]
+    return ["-x", "c"] if language == "C" else ["-std=c++17"]
 
 
 def _includes(outcome: Outcome, entry: Entry, resolver: Resolver, toolkit: Toolkit) -> list[str]:

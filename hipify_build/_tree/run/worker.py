@@ -8,8 +8,9 @@ from typing import NamedTuple
 from hipify_build._base import package
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import absolute, is_within
+from hipify_build._base.suffixes import unit_language
 from hipify_build._base.text import encode, narrow, read_bytes
-from hipify_build._base.tree_names import BANNER_START, banner
+from hipify_build._base.tree_names import BANNER_START, COMPILED_BY_US, PLAIN_HIP, TRANSLATED_MARK, banner
 from hipify_build._engines import environment_fingerprint, load_engine
 from hipify_build._settings.model import Settings
 from hipify_build._translate.results import Mention, Mode, Translation
@@ -20,6 +21,12 @@ from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.run import copied_out
 from hipify_build._tree.run.record import Record, digest, parse, recipe_starts_with
 from hipify_build._vocabulary.torch_names import TorchNames
+
+_GUARD = f"""\
+#if defined(__HIP__) && !defined({COMPILED_BY_US}) && !defined({PLAIN_HIP})
+#error "Put hipify-cc before the compiler, or results may differ from CUDA's. To accept that, define {PLAIN_HIP}."
+#endif
+""".encode()
 
 
 class FileResult(NamedTuple):
@@ -46,7 +53,7 @@ class Worker:
         self._engine = load_engine(settings) if tree or diff else None
         self._device_files = frozenset[str]().union(*(each.device_files for each in settings.sets))
         engine = self._engine.fingerprint if self._engine else ""
-        recipe = (_own_code(), environment_fingerprint(), engine, settings.options) if tree else ()
+        recipe = (own_code(), environment_fingerprint(), engine, settings.options) if tree else ()
         self.recipe = digest(encode(repr((recipe, settings.hand_written_in_place, settings.build_folder))))
 
     def is_new(self, entry: Entry) -> bool:
@@ -154,10 +161,17 @@ class Worker:
             folder = os.path.dirname(f"{self._settings.out}/{output}")
             original = os.path.relpath(absolute(self._settings.root, entry.input), folder).replace(os.sep, "/")
             return banner(output) + encode(f'#include "{original}"\n')
-        heading = banner(output) + result.preamble
+        heading = banner(output) + self._marks(entry, result) + result.preamble
         if data.endswith(b"\r\n", 0, data.find(b"\n") + 1):
             heading = heading.replace(b"\n", b"\r\n")
         return (codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"") + heading + result.body
+
+    def _marks(self, entry: Entry, result: Translation) -> bytes:
+        """Our own output, translated again, has them already, and no preamble."""
+        is_unit = bool(unit_language(entry.input) or self._is_device(entry))
+        if entry.action != "translate" or not result.preamble or not (is_unit or result.first_cuda_line):
+            return b""
+        return TRANSLATED_MARK + b"\n" + _GUARD * (is_unit and self._mode(entry) == "full")
 
     def _stays_in_place(self, entry: Entry, result: Translation) -> bool:
         """Whether the tree should point at the file rather than hold a copy."""
@@ -179,7 +193,7 @@ def is_built_by_cmake(settings: Settings, path: str) -> bool:
     return folder is not None and is_within(path, folder) and "/_deps/" not in path
 
 
-def _own_code() -> str:
+def own_code() -> str:
     """Covers an edited or reinstalled copy of the tool, which the version number would miss."""
     parts = []
     for folder, folders, files in os.walk(package.ROOT):

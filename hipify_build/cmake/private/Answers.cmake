@@ -16,7 +16,7 @@ endfunction()
 
 function(_hipify_use_tree target root)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "$<BUILD_INTERFACE:hipify::runtime>")
-  if(NOT CMAKE_HIP_FLAGS MATCHES "(^| )-O")  # with no build type, nvcc still optimises kernels, and clang does not
+  if(NOT CMAKE_HIP_FLAGS MATCHES "(^| )-O")  # with no build type, clang would not optimise hand-written kernels
     target_compile_options(${target} BEFORE PRIVATE "$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:HIP>>:-O3>")
   endif()
   # The host compiler links by default as for position-independent code, which not every clang makes unasked.
@@ -24,11 +24,6 @@ function(_hipify_use_tree target root)
   if(NOT is_independent AND UNIX AND NOT CMAKE_HIP_FLAGS MATCHES "-fPIC|-fpic")
     target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fPIE>")
   endif()
-  # nvcc's device code may read memory as another type than wrote it, and much CUDA does.
-  target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fno-strict-aliasing>")
-  # HIP marks its error type nodiscard, so calls that nvcc accepts in silence would each give a warning.
-  target_compile_options(${target} PRIVATE
-    "$<$<OR:$<COMPILE_LANGUAGE:HIP>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-Wno-unused-result;-Wno-unused-value>")
   # #line gives paths from the root, so that compiler caches hit in any checkout; a debugger needs the root itself.
   get_property(working_dir TARGET ${target} PROPERTY BINARY_DIR)
   if(CMAKE_GENERATOR MATCHES "Ninja")

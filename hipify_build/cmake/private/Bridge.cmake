@@ -1,6 +1,7 @@
 # Calls into the Python package, which makes every decision. CMake only describes, and applies the answer.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake")
 
 set_property(GLOBAL PROPERTY _hipify_runner "${CMAKE_CURRENT_LIST_DIR}/run.py")
 # CMakeCache.txt does not exist yet on a first configure, so mark the folder as one that holds no sources.
@@ -74,6 +75,18 @@ function(_hipify_add_driver name)
   if(arg_AFTER)
     add_dependencies(${name} ${arg_AFTER})
   endif()
+endfunction()
+
+function(_hipify_compile_through_us target)
+  get_property(runner GLOBAL PROPERTY _hipify_runner)
+  _hipify_use_launcher(${target} "${HIPIFY_PYTHON}" "${runner}" cc)
+endfunction()
+
+# HIP_LINKER_LAUNCHER needs CMake 4.1.
+function(_hipify_link_through_us target)
+  get_property(runner GLOBAL PROPERTY _hipify_runner)
+  get_property(own TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
+  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${own} \"${HIPIFY_PYTHON}\" \"${runner}\" cc")
 endfunction()
 
 function(_hipify_add_audit name)

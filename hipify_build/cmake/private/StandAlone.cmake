@@ -1,5 +1,6 @@
 
-# include() the tree's file to get a library target for each source set. It needs ROCm, but not Python.
+# include() the tree's file to get a library target for each source set. It needs ROCm and hipify-cc.
+# With -DHIPIFY_PLAIN_HIP=ON it needs no Python, but some kernels may then differ from CUDA's.
 cmake_policy(VERSION 3.25)
 
 if(NOT CMAKE_HIP_COMPILER_LOADED)
@@ -32,6 +33,14 @@ if(NOT CMAKE_HIP_COMPILER_LOADED)
   enable_language(HIP)
 endif()
 
+if(NOT HIPIFY_PLAIN_HIP)
+  find_program(HIPIFY_CC hipify-cc DOC "The hipify-cc command")
+  if(NOT HIPIFY_CC)
+    message(FATAL_ERROR "hipify-cc was not found. Install hipify-build, or give -DHIPIFY_CC=<path>. To do without, "
+                        "and accept that results may differ from CUDA's, give -DHIPIFY_PLAIN_HIP=ON.")
+  endif()
+endif()
+
 function(_hipify_tree_target name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HIP;CXX;C;INCLUDE_DIRS")
   set(scope INTERFACE)
@@ -42,6 +51,11 @@ function(_hipify_tree_target name)
     set_property(SOURCE ${arg_HIP} PROPERTY LANGUAGE HIP)
     set_property(TARGET ${name} PROPERTY POSITION_INDEPENDENT_CODE ON)
     target_compile_features(${name} PRIVATE hip_std_17)
+    if(HIPIFY_PLAIN_HIP)
+      target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:SHELL:@PLAIN_FLAGS@>")
+    else()
+      _hipify_use_launcher(${name} "${HIPIFY_CC}")
+    endif()
   else()
     add_library(${name} INTERFACE)
   endif()
@@ -51,5 +65,6 @@ function(_hipify_tree_target name)
   file(REAL_PATH "${CMAKE_HIP_COMPILER_ROCM_ROOT}/include" rocm_headers)
   target_include_directories(${name} SYSTEM ${scope} "${rocm_headers}")
   target_compile_definitions(${name} ${scope} USE_ROCM=1 __HIP_PLATFORM_AMD__=1)
-  target_compile_options(${name} ${scope} "$<$<COMPILE_LANGUAGE:HIP>:-fno-strict-aliasing>")  # as nvcc's device code
+  # A consumer's own HIP may include translated headers, and has no launcher.
+  target_compile_options(${name} INTERFACE "$<$<COMPILE_LANGUAGE:HIP>:-fno-strict-aliasing>")
 endfunction()

@@ -16,7 +16,11 @@ if __name__ == "__main__":
         sys.exit("these CMake files work only inside the hipify_build package")
     sys.modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(sys.modules[spec.name])
-    if sys.argv[1:]:
+    if sys.argv[1:2] == ["cc"]:
+        from hipify_build._frontends.cc import main as cc
+
+        cc.main(sys.argv[2:])
+    elif sys.argv[1:]:
         from hipify_build._frontends.cmake.bridge import main
 
         sys.exit(main(sys.argv[1:]))

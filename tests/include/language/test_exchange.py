@@ -74,9 +74,9 @@ def test_hand_written_hip_in_the_same_unit_and_in_its_own(project, rocm):
     assert rocm.run(program).stdout == "-2 -5 328"
 
 
-@pytest.mark.parametrize("version", ["reference_rocm", "newest_rocm"])
-def test_hipcub_and_rocthrust_use_the_projects_operator(project, request, version):
-    rocm, program = request.getfixturevalue(version), project.root / "app"
+@pytest.mark.parametrize("rocm", ["6.4", "7.2"], indirect=True)
+def test_hipcub_and_rocthrust_use_the_projects_operator(project, rocm):
+    program = project.root / "app"
     rocm.hipcc("-std=c++17", "-O1", "-I", project.out, project.translate(LIBRARIES), "-o", program)
     assert rocm.run(*runners.runner(rocm.arch), program).stdout == "128 0 63"
 

@@ -89,10 +89,9 @@ def results_of(execute, program, slots):
 
 
 @pytest.mark.parametrize("gpu", runners.GPUS)
-@pytest.mark.parametrize("version", ["reference_rocm", "newest_rocm"])
-def test_on_amd(translated, problems, version, gpu, request):
-    (project, source), (slots, wanted), rocm = translated, problems, request.getfixturevalue(version)
-    program = project.root / f"{version}-{gpu}"
+def test_on_amd(translated, problems, gpu, recent_rocm):
+    (project, source), (slots, wanted), rocm = translated, problems, recent_rocm
+    program = project.root / gpu
     rocm.hipcc("-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{project.out}", source, "-o", program, arch=gpu)
     results = results_of(lambda *command: rocm.run(*runners.runner(gpu), *command), program, slots)
     assert wrong_results(results, wanted) == []

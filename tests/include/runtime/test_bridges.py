@@ -24,15 +24,11 @@ int main(void) {
 """
 
 
-@pytest.fixture(params=["system_rocm", "reference_rocm", "newest_rocm"])
-def any_rocm(request):
-    return request.getfixturevalue(request.param)
-
-
+@pytest.mark.every_rocm
 @pytest.mark.parametrize("compiler", ["gcc -x c -std=c99", "g++ -x c++ -std=c++11", "g++ -x c++ -std=c++20"])
-def test_every_bridge_serves_c_and_cpp(project, any_rocm, compiler):
+def test_every_bridge_serves_c_and_cpp(project, rocm, compiler):
     output = project.translate("".join(f"#include <hipify/{header}>\n" for header in HEADERS), "a.cpp", ZEROED)
-    assert any_rocm.run(*compiler.split(), *STRICT, "-I", project.out, output).stderr == ""
+    assert rocm.run(*compiler.split(), *STRICT, "-I", project.out, output).stderr == ""
 
 
 def test_every_bridged_name_is_declared(project, reference_rocm):
@@ -48,9 +44,8 @@ def newer(name):
     return cuda_names.first_releases().get(name.encode(), b"") >= b"7"
 
 
-@pytest.mark.parametrize("version", ["reference_rocm", "newest_rocm"])
-def test_every_symbol_that_a_driver_call_is_bound_to_exists(project, version, request):
-    rocm = request.getfixturevalue(version)
+@pytest.mark.parametrize("rocm", ["6.4", "7.2"], indirect=True)
+def test_every_symbol_that_a_driver_call_is_bound_to_exists(project, rocm):
     output, program = project.translate(EVERY_SYMBOL, "a.c"), project.root / "program"
     assert rocm.run("gcc", "-I", project.out, output, "-lamdhip64", "-o", program).stderr == ""
 
@@ -66,9 +61,9 @@ def test_the_standard_library_may_follow_the_runtime(project, reference_rocm):
     assert reference_rocm.run("g++", "-std=c++20", *STRICT, "-I", project.out, output).stderr == ""
 
 
-def test_a_pointers_type_has_cudas_name(project, any_rocm):
+def test_a_pointers_type_has_cudas_name(project, rocm):
     text = "int f(void* p) { cudaPointerAttributes a; cudaPointerGetAttributes(&a, p); return a.type; }"
-    assert any_rocm.run("g++", *STRICT, "-I", project.out, project.translate(text, "a.cpp")).stderr == ""
+    assert rocm.run("g++", *STRICT, "-I", project.out, project.translate(text, "a.cpp")).stderr == ""
 
 
 def test_a_projects_own_port_of_the_driver_stays_in_force(project, reference_rocm):

@@ -1,6 +1,6 @@
 // wmma as kernels use it: sums carried round a loop that each warp leaves in its own time, and scaled by element.
 // The emulator gets the instructions for the halves of gfx1100's registers wrong.
-// hipcc: -Xclang -target-feature -Xclang -real-true16
+// clang: -Xclang -target-feature -Xclang -real-true16
 #include <mma.h>
 
 #include "check.h"

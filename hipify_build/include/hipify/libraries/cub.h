@@ -7,6 +7,7 @@
 #if __has_include(<hipcub/device/device_for.hpp>)
 #include <hipcub/device/device_for.hpp>
 #endif
+#include <hipify/libraries/cub_removed.h>
 #include <hipify/libraries/cub_warps.h>
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #ifndef HIPIFY_LIBCU_H
 #define HIPIFY_LIBCU_H
 
+#include <hipify/libraries/libcu_namespace.h>
 #include <hipify/libraries/libcu_backports.h>
 #include <hipify/libraries/libcu_version.h>
 #include <hipify/numeric/limits.h>
@@ -10,7 +11,7 @@ extern "C++" {
 #include <functional>
 #include <type_traits>
 
-namespace cuda {
+namespace HIPIFY_LIBCU {
 namespace std {
 using namespace ::std;
 
@@ -29,7 +30,7 @@ constexpr auto ceil_div(T a, U b) -> decltype(a / b) {
 
 template <class T, class U>
 constexpr typename ::std::common_type<T, U>::type round_up(T a, U b) {
-  return ::cuda::ceil_div(a, b) * b;
+  return ::HIPIFY_LIBCU::ceil_div(a, b) * b;
 }
 
 template <class T, class U>
@@ -63,6 +64,6 @@ constexpr Function proclaim_return_type(Function function) {
   return function;
 }
 
-}  // namespace cuda
+}  // namespace HIPIFY_LIBCU
 }
 #endif

@@ -2,6 +2,7 @@
 #ifndef HIPIFY_LIBCU_ATOMIC_H
 #define HIPIFY_LIBCU_ATOMIC_H
 
+#include <hipify/libraries/libcu_namespace.h>
 #include <hipify/libraries/libcu.h>
 #include <hipify/libraries/libcu_wait.h>
 
@@ -10,7 +11,7 @@ extern "C++" {
 
 #include <atomic>
 
-namespace cuda {
+namespace HIPIFY_LIBCU {
 
 enum thread_scope { thread_scope_system = 0, thread_scope_device = 1, thread_scope_block = 2, thread_scope_thread = 10 };
 
@@ -22,12 +23,12 @@ using ::std::memory_order_relaxed;
 using ::std::memory_order_release;
 using ::std::memory_order_seq_cst;
 
-}  // namespace cuda
+}  // namespace HIPIFY_LIBCU
 
 #ifdef __HIP_DEVICE_COMPILE__
 #define HIPIFY_SCOPE                                                        \
-  (Scope == ::cuda::thread_scope_system   ? __HIP_MEMORY_SCOPE_SYSTEM       \
-   : Scope == ::cuda::thread_scope_device ? __HIP_MEMORY_SCOPE_AGENT        \
+  (Scope == ::HIPIFY_LIBCU::thread_scope_system   ? __HIP_MEMORY_SCOPE_SYSTEM       \
+   : Scope == ::HIPIFY_LIBCU::thread_scope_device ? __HIP_MEMORY_SCOPE_AGENT        \
                                           : __HIP_MEMORY_SCOPE_WORKGROUP)
 #define HIPIFY_ATOMIC(device, host, ...) __hip_atomic_##device(__VA_ARGS__, HIPIFY_SCOPE)
 #define HIPIFY_SWAP_IF(at, expected, desired, ...) \
@@ -56,7 +57,7 @@ __host__ __device__ To same_bits(From from) {
 }
 
 // Everything works on the bits of T, at the address that `Place` gives.
-template <class T, ::cuda::thread_scope Scope, class Place>
+template <class T, ::HIPIFY_LIBCU::thread_scope Scope, class Place>
 class operations : public Place {
   typedef typename word<sizeof(T)>::type bits;
   typedef typename ::std::conditional<::std::is_pointer<T>::value, ptrdiff_t, T>::type step;
@@ -169,7 +170,7 @@ class borrowed {
   __host__ __device__ explicit borrowed(const volatile T& value) : value_(const_cast<T*>(&value)) {}
 };
 
-template <class T, ::cuda::thread_scope Scope>
+template <class T, ::HIPIFY_LIBCU::thread_scope Scope>
 using operations_at = operations<T, Scope, borrowed<T>>;
 
 }  // namespace libcu
@@ -179,7 +180,7 @@ using operations_at = operations<T, Scope, borrowed<T>>;
 #undef HIPIFY_ATOMIC
 #undef HIPIFY_SCOPE
 
-namespace cuda {
+namespace HIPIFY_LIBCU {
 
 template <class T, thread_scope Scope = thread_scope_system>
 struct atomic : ::hipify::libcu::operations<T, Scope, ::hipify::libcu::owned<T>> {
@@ -209,10 +210,10 @@ __host__ __device__ inline void atomic_thread_fence(memory_order order, thread_s
 
 namespace std {
 template <class T>
-using atomic = ::cuda::atomic<T>;
+using atomic = ::HIPIFY_LIBCU::atomic<T>;
 template <class T>
-using atomic_ref = ::cuda::atomic_ref<T>;
-using ::cuda::atomic_thread_fence;
+using atomic_ref = ::HIPIFY_LIBCU::atomic_ref<T>;
+using ::HIPIFY_LIBCU::atomic_thread_fence;
 
 class atomic_flag {
   atomic<unsigned> is_set_;
@@ -269,7 +270,7 @@ HIPIFY_SWAP_AS(atomic_compare_exchange_weak) HIPIFY_SWAP_AS(atomic_compare_excha
 __host__ __device__ inline void atomic_signal_fence(memory_order) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 }  // namespace std
 
-}  // namespace cuda
+}  // namespace HIPIFY_LIBCU
 }
 
 #undef HIPIFY_ORDER

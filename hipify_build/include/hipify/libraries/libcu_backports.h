@@ -2,6 +2,7 @@
 #ifndef HIPIFY_LIBCU_BACKPORTS_H
 #define HIPIFY_LIBCU_BACKPORTS_H
 
+#include <hipify/libraries/libcu_namespace.h>
 #if __cplusplus == 201703L
 extern "C++" {
 #include <functional>
@@ -10,7 +11,7 @@ extern "C++" {
 #include <type_traits>
 #include <utility>
 
-namespace cuda {
+namespace HIPIFY_LIBCU {
 namespace std {
 
 template <class T>
@@ -38,9 +39,9 @@ HIPIFY_ON_DEVICE T exchange(T& object, New&& replacement) {
 template <class T, class Same>
 HIPIFY_ON_DEVICE ::std::enable_if_t<::std::is_same_v<T, Same>> swap(T& a, Same& b) {
   if constexpr (::std::is_array_v<T>) {
-    for (::std::size_t index = 0; index < ::std::extent_v<T>; ++index) ::cuda::std::swap(a[index], b[index]);
+    for (::std::size_t index = 0; index < ::std::extent_v<T>; ++index) ::HIPIFY_LIBCU::std::swap(a[index], b[index]);
   } else {
-    b = ::cuda::std::exchange(a, static_cast<T&&>(b));
+    b = ::HIPIFY_LIBCU::std::exchange(a, static_cast<T&&>(b));
   }
 }
 
@@ -83,13 +84,13 @@ constexpr To bit_cast(const From& from) { return __builtin_bit_cast(To, from); }
   constexpr ::std::enable_if_t<::std::is_unsigned_v<T> && sizeof(T) <= 8, Result> name(T value) { return __VA_ARGS__; }
 HIPIFY_ON_BITS(int, popcount, __builtin_popcountll(value))
 HIPIFY_ON_BITS(int, bit_width, value ? 64 - __builtin_clzll(value) : 0)
-HIPIFY_ON_BITS(int, countl_zero, 8 * sizeof(T) - ::cuda::std::bit_width(value))
+HIPIFY_ON_BITS(int, countl_zero, 8 * sizeof(T) - ::HIPIFY_LIBCU::std::bit_width(value))
 HIPIFY_ON_BITS(int, countr_zero, value ? __builtin_ctzll(value) : 8 * sizeof(T))
-HIPIFY_ON_BITS(int, countl_one, ::cuda::std::countl_zero(T(~value)))
-HIPIFY_ON_BITS(int, countr_one, ::cuda::std::countr_zero(T(~value)))
-HIPIFY_ON_BITS(bool, has_single_bit, ::cuda::std::popcount(value) == 1)
-HIPIFY_ON_BITS(T, bit_floor, value ? T(1) << (::cuda::std::bit_width(value) - 1) : 0)
-HIPIFY_ON_BITS(T, bit_ceil, value ? T(1) << ::cuda::std::bit_width(T(value - 1)) : 1)
+HIPIFY_ON_BITS(int, countl_one, ::HIPIFY_LIBCU::std::countl_zero(T(~value)))
+HIPIFY_ON_BITS(int, countr_one, ::HIPIFY_LIBCU::std::countr_zero(T(~value)))
+HIPIFY_ON_BITS(bool, has_single_bit, ::HIPIFY_LIBCU::std::popcount(value) == 1)
+HIPIFY_ON_BITS(T, bit_floor, value ? T(1) << (::HIPIFY_LIBCU::std::bit_width(value) - 1) : 0)
+HIPIFY_ON_BITS(T, bit_ceil, value ? T(1) << ::HIPIFY_LIBCU::std::bit_width(T(value - 1)) : 1)
 #undef HIPIFY_ON_BITS
 
 template <class T>
@@ -98,7 +99,7 @@ constexpr T rotl(T value, int count) {
   return left ? T(value << left | value >> (bits - left)) : value;
 }
 template <class T>
-constexpr T rotr(T value, int count) { return ::cuda::std::rotl(value, -count); }
+constexpr T rotr(T value, int count) { return ::HIPIFY_LIBCU::std::rotl(value, -count); }
 
 inline constexpr ::std::size_t dynamic_extent = -1;
 
@@ -148,13 +149,13 @@ template <class Range>
 span(Range&& range) -> span<::std::remove_pointer_t<decltype(::std::data(range))>>;
 
 }  // namespace std
-}  // namespace cuda
+}  // namespace HIPIFY_LIBCU
 
 #ifdef __HIPCC__
 template <class... Types>
-struct std::tuple_size<::cuda::std::hipify_ties<Types...>> : ::std::tuple_size<::std::tuple<Types&...>> {};
+struct std::tuple_size<::HIPIFY_LIBCU::std::hipify_ties<Types...>> : ::std::tuple_size<::std::tuple<Types&...>> {};
 template <::std::size_t Index, class... Types>
-struct std::tuple_element<Index, ::cuda::std::hipify_ties<Types...>>
+struct std::tuple_element<Index, ::HIPIFY_LIBCU::std::hipify_ties<Types...>>
     : ::std::tuple_element<Index, ::std::tuple<Types&...>> {};
 #endif
 }

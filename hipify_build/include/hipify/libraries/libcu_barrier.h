@@ -2,6 +2,7 @@
 #ifndef HIPIFY_LIBCU_BARRIER_H
 #define HIPIFY_LIBCU_BARRIER_H
 
+#include <hipify/libraries/libcu_namespace.h>
 #include <hipify/warp/copy.h>
 #include <hipify/warp/phases.h>
 
@@ -29,11 +30,11 @@ struct Completion<Function, true> {
   __host__ __device__ constexpr Completion(Function) {}
   __host__ __device__ void complete() { Function()(); }
 };
-typedef Phases<::cuda::thread_scope_system>::Nothing NoCompletion;
+typedef Phases<::HIPIFY_LIBCU::thread_scope_system>::Nothing NoCompletion;
 }  // namespace libcu
 }  // namespace hipify
 
-namespace cuda {
+namespace HIPIFY_LIBCU {
 
 template <thread_scope Scope, class Function = ::hipify::libcu::NoCompletion>
 class barrier : ::hipify::libcu::Completion<Function> {
@@ -125,10 +126,10 @@ using binary_semaphore = counting_semaphore<Scope, 1>;
 
 namespace std {
 template <class Function = ::hipify::libcu::NoCompletion>
-using barrier = ::cuda::barrier<thread_scope_system, Function>;
-typedef ::cuda::latch<thread_scope_system> latch;
+using barrier = ::HIPIFY_LIBCU::barrier<thread_scope_system, Function>;
+typedef ::HIPIFY_LIBCU::latch<thread_scope_system> latch;
 template <ptrdiff_t Most = INT32_MAX>
-using counting_semaphore = ::cuda::counting_semaphore<thread_scope_system, Most>;
+using counting_semaphore = ::HIPIFY_LIBCU::counting_semaphore<thread_scope_system, Most>;
 typedef counting_semaphore<1> binary_semaphore;
 }  // namespace std
 
@@ -161,6 +162,6 @@ __host__ __device__ async_contract_fulfillment memcpy_async(const Group& group, 
   return async_contract_fulfillment::none;
 }
 
-}  // namespace cuda
+}  // namespace HIPIFY_LIBCU
 }
 #endif

@@ -2,15 +2,16 @@
 #ifndef HIPIFY_LIBCU_PIPELINE_H
 #define HIPIFY_LIBCU_PIPELINE_H
 
+#include <hipify/libraries/libcu_namespace.h>
 #include <hipify/libraries/libcu_barrier.h>
 
 extern "C++" {
 namespace hipify {
 namespace libcu {
 
-template <::cuda::thread_scope Scope>
+template <::HIPIFY_LIBCU::thread_scope Scope>
 struct Stage {
-  ::cuda::atomic<unsigned, Scope> commits, releases;
+  ::HIPIFY_LIBCU::atomic<unsigned, Scope> commits, releases;
 };
 
 // How far one thread has got round the ring of stages.
@@ -24,7 +25,7 @@ struct Cursor {
 }  // namespace libcu
 }  // namespace hipify
 
-namespace cuda {
+namespace HIPIFY_LIBCU {
 
 enum class pipeline_role { producer, consumer };
 
@@ -110,14 +111,14 @@ __host__ __device__ pipeline<Scope> make_pipeline(const Group& group, pipeline_s
 template <class Group, thread_scope Scope, uint8_t Stages>
 __host__ __device__ pipeline<Scope> make_pipeline(const Group& group, pipeline_shared_state<Scope, Stages>* state,
                                                   size_t producers) {
-  ::cuda::make_pipeline(group, state);
+  ::HIPIFY_LIBCU::make_pipeline(group, state);
   return {state, unsigned(producers), unsigned(group.size() - producers)};
 }
 
 template <class Group, thread_scope Scope, uint8_t Stages>
 __host__ __device__ pipeline<Scope> make_pipeline(const Group& group, pipeline_shared_state<Scope, Stages>* state,
                                                   pipeline_role role) {
-  ::cuda::make_pipeline(group, state);
+  ::HIPIFY_LIBCU::make_pipeline(group, state);
   if (role == pipeline_role::producer) ++state->producers;
   group.sync();
   const unsigned producers = state->producers;
@@ -129,6 +130,6 @@ __host__ __device__ void pipeline_consumer_wait_prior(pipeline<thread_scope_thre
 template <thread_scope Scope>
 __host__ __device__ void pipeline_producer_commit(pipeline<thread_scope_thread>&, barrier<Scope>&) {}
 
-}  // namespace cuda
+}  // namespace HIPIFY_LIBCU
 }
 #endif

@@ -1,5 +1,7 @@
 // <cuda/version>: the release of libcu++ whose interface these headers follow.
-#ifndef CCCL_VERSION
+#if __has_include(<hip/std/type_traits>)
+#include <hip/std/version>  // libhipcxx reads these macros too, so they must be its own
+#elif !defined(CCCL_VERSION)
 #define CCCL_VERSION 2005000
 #define CCCL_MAJOR_VERSION 2
 #define CCCL_MINOR_VERSION 5

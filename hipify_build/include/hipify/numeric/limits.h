@@ -2,6 +2,7 @@
 #ifndef HIPIFY_LIMITS_H
 #define HIPIFY_LIMITS_H
 
+#include <hipify/libraries/libcu_namespace.h>
 extern "C++" {
 #include <limits>
 #include <type_traits>
@@ -46,7 +47,7 @@ struct small_float_limits {
 }  // namespace detail
 }  // namespace hipify
 
-namespace cuda {
+namespace HIPIFY_LIBCU {
 namespace std {
 
 // The choice waits until it is used, since the types may be incomplete here.
@@ -61,6 +62,6 @@ template <class T>
 class numeric_limits : public hipify_limits<T> {};
 
 }  // namespace std
-}  // namespace cuda
+}  // namespace HIPIFY_LIBCU
 }
 #endif

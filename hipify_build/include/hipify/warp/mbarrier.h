@@ -10,14 +10,14 @@ typedef uint64_t __mbarrier_t;
 typedef uint64_t __mbarrier_token_t;
 
 namespace hipify {
-typedef Phases<::cuda::thread_scope_block> BlockPhases;
+typedef Phases<::HIPIFY_LIBCU::thread_scope_block> BlockPhases;
 // PTX names a barrier by an address of any type.
 __device__ inline uint64_t& mbarrier_at(void* address) { return *static_cast<uint64_t*>(address); }
 }  // namespace hipify
 
 __device__ inline uint32_t __mbarrier_maximum_count() { return hipify::BlockPhases::most; }
 __device__ inline void __mbarrier_init(void* barrier, uint32_t count) {
-  const ::cuda::atomic_ref<uint64_t, ::cuda::thread_scope_block> word(hipify::mbarrier_at(barrier));
+  const ::HIPIFY_LIBCU::atomic_ref<uint64_t, ::HIPIFY_LIBCU::thread_scope_block> word(hipify::mbarrier_at(barrier));
   word.store(hipify::BlockPhases::start(count), ::std::memory_order_relaxed);
 }
 __device__ inline void __mbarrier_inval(void*) {}

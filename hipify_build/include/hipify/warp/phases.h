@@ -10,7 +10,7 @@ namespace hipify {
 
 // From the lowest bit: the arrivals still pending, those expected in each phase, and the phase's number.
 // A token is the word as it was just before an arrival.
-template <::cuda::thread_scope Scope>
+template <::HIPIFY_LIBCU::thread_scope Scope>
 struct Phases {
   static constexpr unsigned bits = 21, most = (1u << 20) - 1;
 
@@ -26,7 +26,7 @@ struct Phases {
   template <class Completion = Nothing>
   static __host__ __device__ uint64_t arrive(uint64_t& word, uint64_t count, uint64_t dropped = 0,
                                              Completion&& completion = Completion()) {
-    const ::cuda::atomic_ref<uint64_t, Scope> atomic(word);
+    const ::HIPIFY_LIBCU::atomic_ref<uint64_t, Scope> atomic(word);
     const uint64_t token = atomic.fetch_sub(dropped << bits | count, ::std::memory_order_acq_rel);
     if (pending(token) == count) {
       completion();
@@ -38,7 +38,7 @@ struct Phases {
   }
 
   static __host__ __device__ bool has_ended(const uint64_t& word, bool phase_parity) {
-    const ::cuda::atomic_ref<uint64_t, Scope> atomic(const_cast<uint64_t&>(word));
+    const ::HIPIFY_LIBCU::atomic_ref<uint64_t, Scope> atomic(const_cast<uint64_t&>(word));
     return parity(atomic.load(::std::memory_order_acquire)) != phase_parity;
   }
 

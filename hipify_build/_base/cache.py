@@ -13,6 +13,7 @@ from hipify_build._base.text import encode
 
 _FORMAT = b"hipify-build cache 1"
 _DEFAULT_MEGABYTES = 512
+_A_DECADE = 10 * 365 * 24 * 3600
 _SHARDS = 256  # one for each first two digits of a key; each is bounded by itself, so that trimming stays cheap
 
 
@@ -47,6 +48,12 @@ def tool_fingerprint() -> str:
         folders[:] = set(folders) - {"__pycache__", "cmake", "findings", "excludes"}
         paths += [f"{folder}/{file}" for file in files]
     return digest(file_states(sorted(paths)))
+
+
+def set_time_from(identity: str, path: str) -> None:
+    """ccache tells compilers apart by their size and time alone."""
+    time = _A_DECADE + int(digest(identity), 16) % _A_DECADE
+    os.utime(path, (time, time))
 
 
 def replace_file(path: str, content: bytes, mode: int = 0o666) -> None:

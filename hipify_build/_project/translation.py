@@ -3,10 +3,10 @@
 import json
 from typing import NamedTuple
 
+from hipify_build._base.cache import Cache, digest, tool_fingerprint
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.patterns import deferred
 from hipify_build._engines import environment_fingerprint, load_engine
-from hipify_build._frontends.nvcc.cache import Cache, digest, tool_fingerprint
 from hipify_build._settings.model import Settings
 from hipify_build._translate.options import Options
 from hipify_build._translate.results import Mention, Mode

@@ -1,0 +1,118 @@
+"""A module's text, cut into functions. What no pass rewrites comes out as it went in."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hipify_build._base import package
+from hipify_build._base.patterns import deferred
+from hipify_build._base.tree_names import SUPPORT
+
+NAME = r'(?:[-\w$.]+|"[^"\n]*")'  # after its % or @
+_DEFINED_NAME = deferred(rf"@({NAME})\(")
+_ESCAPE = deferred(r"\\([0-9A-F]{2})")
+_ROCM_HEADER = deferred(r"/include/(?:hip|hipcub|rocprim|thrust|c\+\+)/|/lib/clang/")
+_DEBUG_NODE = deferred(r"!dbg (!\d+)")
+
+
+class IrError(Exception):
+    """What the stage cannot read, or cannot make right. `line` is the IR that it is about."""
+
+    def __init__(self, message: str, line: str = "") -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass(eq=False)
+class Function:
+    name: str
+    header: str  # from `define` to the opening brace
+    body: str  # whole lines
+
+    @property
+    def is_kernel(self) -> bool:
+        return " amdgpu_kernel " in self.header
+
+    @property
+    def is_device_library(self) -> bool:
+        """ROCm's own, which was written for clang and for wavefronts."""
+        return self.name.startswith(("__ocml", "__ockl"))
+
+
+class Module:
+    def __init__(self, text: str) -> None:
+        self.load(text)
+
+    def load(self, text: str) -> None:
+        self._parts: list[str | Function] = []
+        position = 0
+        while (start := text.find("\ndefine ", position) + 1) > 0:
+            opening, closing = text.find("\n", start), text.find("\n}\n", start)
+            header = text[start:opening]
+            if closing < 0 or not header.endswith("{") or not (name := _DEFINED_NAME.search(header)):
+                raise IrError(f"cannot read this function of clang's IR: {header[:200]}")
+            self._parts += [text[position:start], Function(name[1], header, text[opening + 1 : closing + 1])]
+            position = closing + 2
+        self._parts.append(text[position:])
+        self.functions = {part.name: part for part in self._parts if isinstance(part, Function)}
+        self._declared: set[str] = set()
+
+    def text(self) -> str:
+        return "".join(part if isinstance(part, str) else f"{part.header}\n{part.body}}}" for part in self._parts)
+
+    def outside_functions(self) -> Iterator[str]:
+        return (part for part in self._parts if isinstance(part, str))
+
+    def search(self, pattern: str) -> re.Match[str] | None:
+        """Among types, globals, declarations, attributes and metadata. ^ and $ match at each line."""
+        return next(filter(None, map(re.compile(pattern, re.MULTILINE).search, self.outside_functions())), None)
+
+    def substitute(self, pattern: str, replacement: str) -> None:
+        """In the same lines that `search` reads."""
+        compiled = re.compile(pattern, re.MULTILINE)
+        self._parts = [compiled.sub(replacement, part) if isinstance(part, str) else part for part in self._parts]
+
+    def append(self, lines: str) -> None:
+        self._parts.append(f"{lines}\n")
+
+    def remove(self, function: Function) -> None:
+        self._parts.remove(self.functions.pop(function.name))
+
+    def declare(self, result: str, name: str, parameters: str) -> str:
+        """Returns the start of a call."""
+        if name not in self._declared and not self.search(rf"^declare .*@{re.escape(name)}\("):
+            self.append(f"declare {result} @{name}({parameters})")
+        self._declared.add(name)
+        return f"call {result} @{name}"
+
+    def place_of(self, line: str) -> tuple[str, int] | None:
+        """The user's file and line for an instruction or a header, if it was compiled with line numbers."""
+        found = _DEBUG_NODE.search(line)
+        places, node = [], found[1] if found else ""
+        while node:
+            fields, scope = self._node(node), node
+            while scope and not (file := _field(self._node(scope), "file")):
+                scope = _field(self._node(scope), "scope")
+            if scope and (name := re.search(r'filename: "(.*?)"', self._node(file))):
+                path = (
+                    _ESCAPE.sub(lambda code: chr(int(code[1], 16)), name[1]).encode("latin-1").decode(errors="replace")
+                )
+                places.append((path, int(_field(fields, "line") or 0)))
+            node = _field(fields, "inlinedAt")
+        users = [place for place in places if place[1] and not _is_library_header(place[0])]
+        return next(iter(users or places), None)
+
+    def _node(self, name: str) -> str:
+        found = self.search(rf"^{name} = .*")
+        return found[0] if found else ""
+
+
+def _is_library_header(path: str) -> bool:
+    support = path.rpartition(f"{SUPPORT}/")[2]
+    return os.path.isfile(f"{package.INCLUDE}/{SUPPORT}/{support}") or bool(_ROCM_HEADER.search(path))
+
+
+def _field(node: str, name: str) -> str:
+    found = re.search(rf"\b{name}: (!?\d+)", node)
+    return found[1] if found else ""

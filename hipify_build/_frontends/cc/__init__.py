@@ -1,0 +1,1 @@
+"""hipify-cc, which goes before the compiler in any build of a generated tree."""
