@@ -35,7 +35,17 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()
     hipcc = [*shlex.split(options.wrapper), "env", "HIP_PLATFORM=amd", "hipcc", f"--offload-arch={options.arch}"]
-    hipcc += ["-Wall", "-Wextra", "-Werror", "-Wno-unused-command-line-argument", "-Iout", "-c", "-o", "k.o"]
+    hipcc += [
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-Wno-unused-command-line-argument",
+        "-DHIPIFY_PLAIN_HIP",
+        "-Iout",
+        "-c",
+        "-o",
+        "k.o",
+    ]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "src").mkdir()

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+from .. import HIPIFY_CC
 from . import __doc__ as description
 from . import own_builds
 from .programs import Program, Unit, find_programs
@@ -47,7 +48,7 @@ def compile_command(unit: Unit, options: argparse.Namespace) -> list[str]:
     else:
         flags += ["-fsyntax-only", "--cuda-device-only"] if unit.is_cuda else ["-fsyntax-only"]
     return [
-        *("env", "HIP_PLATFORM=amd", "hipcc", f"--offload-arch={options.arch}", "-D__HIP_PLATFORM_AMD__", "-w"),
+        *(*HIPIFY_CC, "hipcc", f"--offload-arch={options.arch}", "-D__HIP_PLATFORM_AMD__", "-w"),
         *("-Wfatal-errors", *flags, *(f"-I{folder}" for folder in unit.include_dirs), "-x", language, str(unit.path)),
     ]
 

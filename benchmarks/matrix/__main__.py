@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from .. import HIPIFY_CC
 from .main_loop import Kernel, kernels, products
 
 _FORMS = {"ByHand": "by hand", "Wmma": "wmma", "MmaSync": "mma.sync"}
@@ -51,7 +52,7 @@ def main() -> None:
     options = parser.parse_args()
     wrapper = shlex.split(options.wrapper)
     with tempfile.TemporaryDirectory() as name:
-        hipcc = [*wrapper, "env", "HIP_PLATFORM=amd", "hipcc", f"--offload-arch={options.arch}"]
+        hipcc = [*wrapper, *HIPIFY_CC, "hipcc", f"--offload-arch={options.arch}"]
         hipcc += _translated(Path(name))
         _report(subprocess.check_output([*hipcc, "-S", "--cuda-device-only", "-o", "-"], text=True), options.profile)
         if options.runner:

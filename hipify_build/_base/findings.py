@@ -8,8 +8,6 @@ from hipify_build._base import package
 from hipify_build._base.errors import SettingsError, nearest
 
 _TEXTS = os.path.join(package.DATA, "findings")
-# Codes that no longer fire, each with the reason. Settings and scripts that name one keep working.
-RETIRED: dict[str, str] = {}
 
 
 class Diagnostic(NamedTuple):
@@ -33,16 +31,17 @@ def known_codes() -> list[str]:
     return sorted(name.removesuffix(".md") for name in os.listdir(_TEXTS))
 
 
-def checked_code(code: str) -> str:
-    if code not in RETIRED and code not in known_codes():
-        raise SettingsError(f"{code} is not a finding code; {nearest(code, known_codes())}")
+def checked_code(code: str, may_be_gone: bool = False) -> str:
+    """A name that is like no code may be that of a finding which a later version dropped."""
+    if code not in known_codes():
+        advice = nearest(code, known_codes())
+        if not may_be_gone or advice.endswith("?"):
+            raise SettingsError(f"{code} is not a finding code; {advice}")
     return code
 
 
 def explanation(code: str) -> str:
     """Markdown whose first line is a one-sentence summary."""
-    if code in RETIRED:
-        return f"This finding is no longer reported. {RETIRED[code]}\n"
     with open(os.path.join(_TEXTS, f"{code}.md"), encoding="utf-8") as file:
         return file.read()
 

@@ -1,6 +1,9 @@
 """Regular expressions that are declared at the top of a module, and compiled on first use.
 
 A run needs few of them, and compiling them all would take a tenth of a short one.
+
+A group that is repeated possessively must end with the alternative `(?!)`. Without that, Python before 3.11.5, such as
+Debian 12's, goes on from wherever the last round failed.
 """
 
 import re

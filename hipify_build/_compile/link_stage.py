@@ -23,7 +23,9 @@ def link(linker: str, words: Sequence[str], workspace: Workspace) -> None:
     merged, machine_code = workspace.path("linked.bc"), workspace.path("linked.o")
     workspace.step([linker, *words, "--plugin-opt=emit-llvm", "--lto-O0", "--save-temps", "-o", merged])
     # A newer lld emits only after passes that must come last, and keeps what we want among its temporary files.
-    merged = next(filter(os.path.exists, (f"{merged}.0.2.internalize.bc", merged)))
+    if not (merged := next(filter(os.path.exists, (f"{merged}.0.2.internalize.bc", merged)), "")):
+        workspace.step([linker, *words, "-o", output])  # none of the inputs was IR
+        return
     flags = ["-target", "amdgcn-amd-amdhsa", "-nogpulib", "-O3", *_compiler_flags(words)]
     clang = os.path.join(os.path.dirname(linker), "clang")
     (job,) = jobs_of([clang, *flags, "-c", "-x", "ir", merged, "-o", machine_code], workspace)

@@ -13,6 +13,7 @@ CLANG_FLAGS_VARIABLE = "HIPIFY_CLANG_FLAGS"
 AS_LENIENT_AS_NVCC = ("-fno-strict-aliasing", "-fno-strict-return")
 # It may also pass a value that only some threads have set. clang would delete the branch that sets it.
 UNSET_VALUES = "-no-enable-noundef-analysis"
+FOR_DEVICE = (UNSET_VALUES, "-fno-strict-float-cast-overflow")  # the second makes casts saturate
 # HIP marks its error type nodiscard, so calls that nvcc accepts in silence would each give a warning.
 QUIET = ("-Wno-unused-result", "-Wno-unused-value")
 # As much as flags alone can keep, for a build with no Python.

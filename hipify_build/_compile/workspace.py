@@ -38,6 +38,7 @@ class Workspace:
         self.show: Callable[[str], None] = lambda command: None
         self.messages = b""  # what the commands said, for a front door to print
         self.changes: list[Change] | None = None  # set it to a list, and compile with line numbers, to collect them
+        self.last_device_ir = ""  # as it went to the back end
         self._numbers = count()
 
     def path(self, name: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hipify_build._base.patterns import deferred
 
-_BRACKET = r"\[[!^]?+\]?+(?:\[:[a-z]*:\]|\\.|[^\]\\])*+\]"
+_BRACKET = r"\[[!^]?+\]?+(?:\[:[a-z]*:\]|\\.|[^\]\\]|(?!))*+\]"
 _TOKEN = deferred(rf"{_BRACKET}|\*+|[^\\\[*?/]+|\\?.", re.DOTALL)
 _MEMBER = deferred(r"\[:([a-z]*):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
 _ANY_FOLDERS = "(?:[^/]+/)*"

@@ -84,7 +84,7 @@ def _locate(given: str, root: str) -> str:
 
 def checked_codes(codes: Iterable[str]) -> tuple[str, ...]:
     listed = tuple(code for entry in codes for code in entry.replace(",", " ").split())
-    return tuple(code if code == "*" else checked_code(code) for code in listed)
+    return tuple(code if code == "*" else checked_code(code, may_be_gone=True) for code in listed)
 
 
 class Builder:

@@ -3,14 +3,12 @@
 from functools import cache
 
 from hipify_build._translate.checks import (
-    barriers,
     host_calls,
     launch_limits,
     libcu,
     lookups,
     portability,
     releases,
-    scheduling,
     wave64,
 )
 from hipify_build._translate.rule import Rule, provided_by
@@ -35,7 +33,6 @@ from hipify_build._translate.rules import (
     versions,
     warp_cub,
     warp_intrinsics,
-    warp_locks,
     warp_size,
     warp_torch,
 )
@@ -69,10 +66,7 @@ _TABLES = (
     wave64.RULES,
     versions.RULES,
     warp_cub.RULES,
-    scheduling.RULES,
     warp_size.RULES,
-    barriers.RULES,
-    warp_locks.RULES,
     warp_torch.RULES,
 )
 

@@ -46,7 +46,7 @@ def test_a_plain_rebuild_follows_every_change(tmp_path, generator):
     project.write(
         {"src/cuda/new/c.cpp": "int c = SEVEN;", "hipify-build.toml": 'rename = { SEVEN = "7" }\n' + SETTINGS}
     )
-    assert build.compiled() == ["c.cpp"]
+    assert build.compiled() == ["a.cu", "b.cpp", "c.cpp", "main.cpp"]  # settings apply to -D values too
     output = build.folder / "hipify/amdgpu/src/rocm/new/c.cpp"
     output.unlink()
     assert build.compiled() == ["c.cpp"]
@@ -129,7 +129,7 @@ def test_the_emitted_file_needs_neither_python_nor_the_sources(project, tmp_path
     main = '#include "rocm/rocm_api.h"\nint main(int n, char**) { if (n > 1) a(0); return status(); }'
     user.write({"CMakeLists.txt": HEADING.replace("include(HipifyBuild)", lists), "main.cpp": main})
     build = Build(user, rocm=rocm)
-    build.configure()
+    build.configure("-DHIPIFY_PLAIN_HIP=ON")
     build.build()
     assert "B odd" in run("nm", build.folder / "libkernels.a").stdout
     assert rocm.arch.encode() in (build.folder / "app").read_bytes()

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hipify_build import SettingsError
+from hipify_build._compile.command import values_of
 from hipify_build._compile.nvcc import clang, options
 from hipify_build._compile.nvcc.parser import parse
 from hipify_build._frontends.cmake.expressions import for_hip, map_items
@@ -106,9 +107,7 @@ def random_words(chance):
 
 def macros_and_folders(flags):
     macros = ["".join(flag) for flag in clang.grouped(flags) if re.match("-[DU][^_]", "".join(flag))]
-    folders = [
-        [path for path in clang.values_of(flags, name) if not path.startswith("/")] for name in ("-I", "-isystem")
-    ]
+    folders = [[path for path in values_of(flags, name) if not path.startswith("/")] for name in ("-I", "-isystem")]
     return macros, folders
 
 

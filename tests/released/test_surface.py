@@ -10,7 +10,6 @@ import pytest
 
 import hipify_build
 from hipify_build import backend
-from hipify_build._base import findings
 from hipify_build._frontends.cli.arguments import parser
 from support.cmake import HEADING, Build, kernel
 from support.projects import Project
@@ -21,7 +20,7 @@ FLAGS = """-o --output --root --config -I --exclude --exclude-from --engine-opti
     --strict --format -v --verbose --select --ignore --why --compile --mark-reviewed --init --doctor --explain
     --cmake-dir --version --gpu-targets --compile-flag"""
 CODES = """compile-error computed-include counterpart-drift cuda-arch cuda-version dead-pattern dynamic-symbol
-    engine-gap fp8-format includes-excluded independent-scheduling inline-ptx kernel-string launch-bounds
+    engine-gap fp8-format includes-excluded inline-ptx kernel-string launch-bounds
     needless-exclusion output-collision outside-source-set redundant-pattern shift-jis texture-fetch token-pasting
     torch-missing unlisted-counterpart unsupported-api unsupported-header wave64-code"""
 RECORDS = {
@@ -82,10 +81,10 @@ def test_finding_codes(stored):
         stored.cli("--dry-run", flag, ",".join(CODES.split()))
 
 
-def test_a_retired_code_says_why(project, monkeypatch):
-    monkeypatch.setitem(findings.RETIRED, "old-code", "It is translated.")
-    assert "no longer reported. It is translated." in project.cli("--explain", "old-code").out
-    project.translate("", settings='select = ["old-code"]\nignore = ["old-code"]')
+def test_a_code_that_is_gone_gets_a_warning_at_its_line(project):
+    project.translate("", settings='\nignore = ["independent-scheduling"]')
+    assert project.findings() == [("unknown-code", "hipify-build.toml", 2)]
+    assert "did you mean inline-ptx?" in project.cli("--ignore", "inline-ptz", expect=2).err
 
 
 def test_the_json_report(stored):

@@ -74,7 +74,12 @@ class Program:
 
     def check(self, executable, rocm, gpu):
         if not self.comments(f"skip {gpu}"):
-            assert rocm.run(*runners.runner(gpu), executable).stdout.splitlines()[-1] == "PASSED", gpu
+            tool = (
+                self.project.write({"nvcc": f'#!/bin/sh\nexec {shlex.join(rocm.command("nvcc"))} "$@"'}).root / "nvcc"
+            )
+            tool.chmod(0o755)  # for NVRTC
+            printed = rocm.run("env", f"HIPIFY_NVCC={tool}", *runners.runner(gpu), executable).stdout
+            assert printed.splitlines()[-1] == "PASSED", gpu
 
     def _by_driver(self, rocm, gpus, variables):
         root = self.project.root

@@ -130,11 +130,11 @@ def test_load_builds_again_only_what_has_changed(project, rocm_torch):
         try:
             load_inline("broken", "", cuda_sources="int x = undeclared;", no_implicit_headers=True)
         except RuntimeError as error:
-            print(str(error).replace(" -c ", ""))
+            print(error)
     """
     said = python(project.write(FILES), rocm_torch, "-c", script, TORCH_EXTENSIONS_DIR=str(project.root / "cache"))
     first, second, rest = said.stdout.split("answers ")
-    assert (first.count(" -c "), second.count(" -c ")) == (2, 2) and "-gline-tables-only" in first
+    assert (first.count(" -MF "), second.count(" -MF ")) == (2, 2) and "-gline-tables-only" in first
     assert second.startswith("41 41\n") and rest.startswith("42\n") and "cuda.cu:1:9: error" in rest
 
 

@@ -95,7 +95,8 @@ class Story(RuleBasedStateMachine):
     def change_the_tool(self, version):
         from hipify_build._vocabulary import cuda_names
 
-        self.patches.setattr("hipify_build._tree.run.worker._own_code", lambda: version)
+        for module in ("worker", "pipeline"):
+            self.patches.setattr(f"hipify_build._tree.run.{module}.own_code", lambda: version)
         self.patches.setitem(cuda_names.renames(), b"cudaFree", b"hipFree" + version.encode())
 
     @invariant()

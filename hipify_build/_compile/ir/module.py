@@ -11,8 +11,12 @@ from hipify_build._base.tree_names import SUPPORT
 
 NAME = r'(?:[-\w$.]+|"[^"\n]*")'  # after its % or @
 _DEFINED_NAME = deferred(rf"@({NAME})\(")
+_NAMED_TYPE = deferred(rf"(?m)^(%{NAME}) = type (.*)")
+_ROCPRIM = deferred(r"_ZZ*NK?(?:7rocprim|6hipcub)")
+_AFTER_LOCALS = deferred(r"(?m)^(?=  (?!\S+ = alloca ))")
 _ESCAPE = deferred(r"\\([0-9A-F]{2})")
 _ROCM_HEADER = deferred(r"/include/(?:hip|hipcub|rocprim|thrust|c\+\+)/|/lib/clang/")
+_METADATA_NODE = deferred(r"(?m)^!(\d+) = ")
 _DEBUG_NODE = deferred(r"!dbg (!\d+)")
 
 
@@ -30,9 +34,23 @@ class Function:
     header: str  # from `define` to the opening brace
     body: str  # whole lines
 
+    def run_first(self, lines: list[str]) -> None:
+        """Put instructions at its start, after the locals."""
+        self.body = _AFTER_LOCALS.sub(lambda _: "".join(f"  {line}\n" for line in lines), self.body, count=1)
+
     @property
     def is_kernel(self) -> bool:
         return " amdgpu_kernel " in self.header
+
+    @property
+    def signature(self) -> tuple[str, str]:
+        """What stands before its name, and from the bracket after it."""
+        before, _, after = self.header.partition(f"@{self.name}")
+        return before, after
+
+    @property
+    def is_rocprim(self) -> bool:
+        return bool(_ROCPRIM.match(self.name))
 
     @property
     def is_device_library(self) -> bool:
@@ -57,6 +75,7 @@ class Module:
         self._parts.append(text[position:])
         self.functions = {part.name: part for part in self._parts if isinstance(part, Function)}
         self._declared: set[str] = set()
+        self.named_types = {name: kind for part in self._parts[:1] for name, kind in _NAMED_TYPE.findall(str(part))}
 
     def text(self) -> str:
         return "".join(part if isinstance(part, str) else f"{part.header}\n{part.body}}}" for part in self._parts)
@@ -85,6 +104,26 @@ class Module:
             self.append(f"declare {result} @{name}({parameters})")
         self._declared.add(name)
         return f"call {result} @{name}"
+
+    def attributes(self, function: Function) -> str:
+        group = re.search(r" #(\d+)", function.header)
+        found = group and self.search(rf"^attributes #{group[1]} = \{{(.*)\}}")
+        return found[1] if found else function.header.rpartition(")")[2]
+
+    def always_inline(self, function: Function) -> None:
+        attributes = re.sub(r"\b(?:noinline|optnone)\b", "", self.attributes(function))
+        function.header = re.sub(r" #\d+", lambda _: f" alwaysinline {attributes}", function.header, count=1)
+
+    def target_of(self, function: Function) -> str:
+        """The attributes that a new function needs, to be compiled for the same GPU."""
+        return " ".join(re.findall(r'"target-\w+"="[^"]*"', self.attributes(function)))
+
+    def new_metadata(self, text: str) -> str:
+        """`text` may refer to its own node as !self."""
+        numbers = (int(number) for part in self.outside_functions() for number in _METADATA_NODE.findall(part))
+        name = f"!{max(numbers, default=0) + 1}"
+        self.append(f"{name} = {text.replace('!self', name)}")
+        return name
 
     def place_of(self, line: str) -> tuple[str, int] | None:
         """The user's file and line for an instruction or a header, if it was compiled with line numbers."""

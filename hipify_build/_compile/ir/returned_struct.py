@@ -6,13 +6,14 @@ from itertools import count
 
 from hipify_build._base.patterns import deferred
 from hipify_build._compile.ir.module import NAME, Function, Module
+from hipify_build._compile.ir.tools import Tools
 
 _PRIVATE_RESULT = deferred(r"\(ptr addrspace\(5\) [^,]*\bsret\(")
 _STORE = deferred(rf"(?m)^  store ptr addrspace\(5\) (%{NAME}), (ptr(?: addrspace\(5\))? (%{NAME}))")
 _NARROW_SLOT = deferred(rf"(%{NAME}) = alloca ptr addrspace\(5\),")
 
 
-def widen_stored_addresses(module: Module) -> Iterator[str]:
+def widen_stored_addresses(module: Module, tools: Tools) -> Iterator[str]:
     for function in module.functions.values():
         if _PRIVATE_RESULT.search(function.header) and _widen(function):
             yield function.header

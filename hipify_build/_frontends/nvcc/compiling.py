@@ -14,7 +14,7 @@ from hipify_build._frontends.nvcc.unit import Unit
 from hipify_build._frontends.steps import print_messages
 
 _LACKING = " has no HIP equivalent;"
-_CODE_OBJECT = ("--cuda-device-only", "-fno-gpu-rdc", "-c")
+CODE_OBJECT = ("--cuda-device-only", "-fno-gpu-rdc", "-c")
 
 
 def make_object(job: Job, unit: Unit, output: str) -> None:
@@ -25,7 +25,7 @@ def make_code_object(job: Job, unit: Unit, output: str) -> None:
     """One file serves for PTX, a cubin and a fat binary: the runtime loads it, and picks the GPU's code from it."""
     if unit.language != "cu":
         raise HipifyError(f"-{job.request.suffix} needs a CUDA file; add -x cu if {unit.path} is one")
-    _compile(job, unit, [*_CODE_OBJECT], output)
+    _compile(job, unit, [*CODE_OBJECT], output)
 
 
 def preprocessed(job: Job, unit: Unit) -> bytes:

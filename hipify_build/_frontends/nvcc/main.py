@@ -48,15 +48,24 @@ def program() -> None:
 def main(words: Sequence[str], toolkit_folder: str = "") -> None:
     """`toolkit_folder` is given when this runs as a stand-in toolkit's bin/nvcc."""
     with exit_on_error(PROGRAM):
+        if len(words) == 2 and words[0] == "--nvrtc":
+            from hipify_build._frontends.nvcc import run_time
+
+            with workspace.opened() as scratch, reporting(scratch):
+                run_time.answer(words[1], _stand_in(toolkit_folder), scratch)
+            return
         before, after = (parser.split_words(os.environ.get(f"NVCC_{end}PEND_FLAGS", "")) for end in ("PRE", "AP"))
         line = parser.parse([word for word in (*before, *words, *after) if word != nvidia.TRIPWIRE])
         if answer := _answer(line):
             print(answer)
             return
         asked = request.from_line(line)
-        stand_in = toolkit.load(toolkit_folder) if toolkit_folder else toolkit.prepare([], "")
         with workspace.opened(_kept_as(asked), asked.keeps and not asked.is_dry) as scratch, reporting(scratch):
-            _build(Job(asked, stand_in, scratch))
+            _build(Job(asked, _stand_in(toolkit_folder), scratch))
+
+
+def _stand_in(folder: str) -> toolkit.StandIn:
+    return toolkit.load(folder) if folder else toolkit.prepare([], "")
 
 
 def _kept_as(asked: Request) -> str:

@@ -13,7 +13,7 @@ from hipify_build._project.includes import SearchPath
 from hipify_build._project.third_party import Ownership
 from hipify_build._project.translation import Request, Translated, Translator
 from hipify_build._translate.results import Mention, Mode, without_supplied
-from hipify_build._tree.audit.selection import chosen
+from hipify_build._tree.audit.selection import chosen, unknown_codes
 from hipify_build._tree.audit.switches import defined_in
 
 
@@ -58,7 +58,8 @@ class Sources:
             unset -= {*defined_in(read_bytes(path, path)).split()}
         left = (each for each in without_supplied(self._findings, self._supplied) if each.only_if not in unset)
         found = (each._replace(file=from_root(settings.root, each.file), only_if="") for each in left)
-        return [each._replace(file=absolute(settings.root, each.file)) for each in chosen(settings, found)]
+        shown = unknown_codes(settings) + chosen(settings, found)
+        return [each._replace(file=absolute(settings.root, each.file)) for each in shown]
 
     def _visit(self, path: str, mode: Mode, is_device_unit: bool, is_live: bool) -> None:
         if self.has_seen(path):

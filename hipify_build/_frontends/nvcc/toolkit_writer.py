@@ -82,6 +82,8 @@ def _files(stand_in: StandIn, options: Options) -> Iterator[tuple[str, bytes | L
     yield from ((f"targets/{os.uname().machine}-linux/{name}", Link(f"../../{name}")) for name in ("include", "lib"))
     yield "lib64/stubs/libcuda.so", Link("../libcuda.so")
     headers: dict[str, bytes | Link] = {**toolkit_headers.headers(options), **dict(_rocm_headers(stand_in.rocm))}
+    spelt = "".join(f"\\{byte:03o}" for byte in os.fsencode(f"{stand_in.folder}/bin/nvcc"))
+    headers["hipify/toolkit/nvcc.h"] = encode(f'#define HIPIFY_TOOLKIT_NVCC "{spelt}"\n')
     for folder, fallback, files in (("include", "include", headers), ("lib64", "lib", dict(_libraries(stand_in.rocm)))):
         yield from ((f"{folder}/{name}", content) for name, content in files.items())
         # For compilers' search variables. CMake would drop the flags for the real folders, if it found those there.

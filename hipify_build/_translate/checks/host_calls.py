@@ -8,7 +8,7 @@ from hipify_build._translate.rule import Rule
 from hipify_build._vocabulary import cuda_names
 
 _CALL = deferred(rb"\b(cu(?:da)?[A-Z]\w*+)\s*+\(|<<<")
-_FUNCTION = deferred(rb"\bvoid\s++(?:CU\w++\s++)?(?:\w++::)*+(\w++)\s*+\([^(){};]{0,200}\)[\s\w]{0,40}\{")
+_FUNCTION = deferred(rb"\bvoid\s++(?:CU\w++\s++)?(?:\w++::|(?!))*+(\w++)\s*+\([^(){};]{0,200}\)[\s\w]{0,40}\{")
 _LAST_WORD = deferred(rb"(\w++)[\s)]*+\Z")
 _CAST_NUMBER = deferred(rb"\s*+(?:\)\s*+\(?|>?\s*+\()\s*+\d")
 _VALUES_IN_BRACES = deferred(rb"\s*+\w*+\s*+=?\s*+\{\s*+(?![.}]|(?:0|NULL|nullptr)\s*+\})")

@@ -1,7 +1,6 @@
 """Report the parts of libcu++ that our headers for it leave out."""
 
-from hipify_build._translate.flow.sections import is_device_code
-from hipify_build._translate.flow.statements import Outline
+from hipify_build._translate.lex.functions import device_function_at
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.rule import Rule
 from hipify_build._translate.warp_kind import report_missing
@@ -26,7 +25,7 @@ def _function(source: Source, start: int, end: int) -> None:
 
 
 def _in_device_code(source: Source, start: int) -> bool:
-    return source.once(_uses_libcu) and is_device_code(source, source.once(Outline).path(start))
+    return source.once(_uses_libcu) and device_function_at(source, start) is not None
 
 
 def _deadline(source: Source, start: int, end: int) -> None:

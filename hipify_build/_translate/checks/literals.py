@@ -5,7 +5,6 @@ import re
 from hipify_build._translate.lex.scanner import false_backslashes
 from hipify_build._translate.lex.source import Source
 
-_NEEDS_THE_TRANSLATOR = re.compile(rb"asm(?:__)?\b|atomic(?:CAS|Exch)")
 _KERNEL = re.compile(rb"__global__(?:\s|\\n)+(?:static |__launch_bounds__|void\b)|void __global__\s")
 
 
@@ -17,7 +16,7 @@ def check(source: Source) -> None:
 
 
 def _check_kernel_strings(source: Source) -> None:
-    if b"nvrtcCreateProgram" in source.code and not _NEEDS_THE_TRANSLATOR.search(source.data):
+    if b"nvrtcCreateProgram" in source.code:
         return
     scanned, inside = 0, False
     for found in _KERNEL.finditer(source.data):
@@ -25,7 +24,7 @@ def _check_kernel_strings(source: Source) -> None:
         inside ^= source.code.count(b'"', scanned, found.start()) % 2 == 1
         scanned = found.start()
         if inside and source.code[scanned] == ord(" "):
-            message = "kernel source in a string is not translated; check that it has no inline PTX and no spin lock"
+            message = "kernel source in a string is translated only if NVRTC's calls compile it; check that they do"
             source.report("kernel-string", scanned, message)
 
 

@@ -14,7 +14,7 @@ from hipify_build._base.text import decode
 from hipify_build._translate.lex.expressions import Macros, evaluate, integer
 from hipify_build._translate.options import Options
 
-_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)[ \t]*(?:\\\r?\n[ \t]*)*+([^\n]*(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*)*+)")
+_DIRECTIVE = re.compile(rb"#[ \t]*(\w*)[ \t]*(?:\\\r?\n[ \t]*|(?!))*+([^\n]*(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*|(?!))*+)")
 _HEADER_NAME = re.compile(rb'<[^>\n]{1,4096}>|"[^"\n]{1,4096}"')
 _PROBE = re.compile(rb"__has_include(?:_next)?[\s\\]*\([\s\\]*")
 _MEANS_ROCM = deferred(rb"\b(?:__HIP(?!\w*_NV)\w*|\w{0,40}(?:USE|WITH|ENABLE|HAVE|HAS)_(?:HIP|ROCM))\b")

@@ -9,24 +9,24 @@ from hipify_build._base.patterns import deferred
 # branch ends at the end of the line or file at the latest, so that an unclosed token is read once.
 _COMMENT_OR_LITERAL = re.compile(
     rb"""
-      //[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+)*+
-    | /\*[^*]*+(?:\*++(?!(?:\\\r?\n)*+/)[^*]*+)*+(?:\*++(?:\\\r?\n)*+/|\Z)
+      //[^\n]*+(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*+|(?!))*+
+    | /\*[^*]*+(?:\*++(?!(?:\\\r?\n|(?!))*+/)[^*]*+|(?!))*+(?:\*++(?:\\\r?\n|(?!))*+/|\Z)
     | "(?<=R")(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R"))([^\s()\\]{0,16})\((?s:.*?)(?:\)\1"|\Z)
-    | "[^"\\\n]*(?:\\(?:\r\n|(?s:.)|\Z)[^"\\\n]*)*+"?
-    | '(?:(?<!\w')|(?<=\b[uUL]')|(?<=\bu8'))[^'\\\n]*(?:\\(?:\r\n|(?s:.)|\Z)[^'\\\n]*)*+'?
+    | "[^"\\\n]*(?:\\(?:\r\n|(?s:.)|\Z)[^"\\\n]*|(?!))*+"?
+    | '(?:(?<!\w')|(?<=\b[uUL]')|(?<=\bu8'))[^'\\\n]*(?:\\(?:\r\n|(?s:.)|\Z)[^'\\\n]*|(?!))*+'?
     | '(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'(?!\w)   # straight after a word, and no digit separator: case'x'
     """,
     re.VERBOSE,
 )
 _LONE_RETURN = deferred(rb"\r(?!\n)")
-_SPLICE_IN_A_WORD = re.compile(rb"\\(?<=\w\\)\r?\n(?:\\\r?\n)*+\w++(?:(?:\\\r?\n)++\w++)*+")
+_SPLICE_IN_A_WORD = re.compile(rb"\\(?<=\w\\)\r?\n(?:\\\r?\n|(?!))*+\w++(?:(?:\\\r?\n|(?!))++\w++|(?!))*+")
 _HIGH_BYTE_AND_BACKSLASH = deferred(rb"\\(?<=[\x81-\xfe]\\)")
 _SHIFT_JIS_CHARACTER = deferred(rb"[\x81-\x9f\xe0-\xfc][\x40-\xfc]")
 _CHINESE_CHARACTER = deferred(rb"[\x81-\xfe][\x40-\xfe]")
 _DOUBLE_BYTE = {"cp932": _SHIFT_JIS_CHARACTER, "cp950": _CHINESE_CHARACTER, "gbk": _CHINESE_CHARACTER}
 # Every string on the line is closed, and no comment runs on to the next.
 _COMPLETE_LINE = deferred(
-    rb"""(?:[^"'/]++|"(?:[^"\\]++|\\.)*+"|'(?:\\.|[^\\]){1,4}'|/\*.*?(?:\*/|\Z)|//.*+(?<!\\)(?<!\\\r)|/(?!/)|')*+"""
+    rb"""(?:[^"'/]++|"(?:[^"\\]++|\\.|(?!))*+"|'(?:\\.|[^\\]){1,4}'|/\*.*?(?:\*/|\Z)|//.*+(?<!\\)(?<!\\\r)|/(?!/)|'|(?!))*+"""
 )
 _SLASH, _BACKSLASH = b"/\\"
 _HIDDEN = 0xFF

@@ -15,7 +15,7 @@ from hipify_build._translate.lex.directives import Directives
 from hipify_build._translate.lex.scanner import scanned
 from hipify_build._translate.options import Options
 
-_SPACE = re.compile(rb"\s*+(?:\\\r?\n\s*+)*+")
+_SPACE = re.compile(rb"\s*+(?:\\\r?\n\s*+|(?!))*+")
 _BRACKET_OR_COMMA = re.compile(rb"[({\[,]")
 _LINE_END = re.compile(rb"\r?\n")
 _WORD_AT_END = re.compile(rb"\w+\Z")

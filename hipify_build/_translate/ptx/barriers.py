@@ -20,9 +20,9 @@ _MBARRIER = {
 
 
 def barrier(program: Program, opcode: str, arguments: list[str]) -> str:
-    if opcode == "bar.warp.sync":
+    if opcode == "bar.warp.sync" and len(arguments) == 1:
         program.uses_warp = True
-        return "::hipify::wavefront::sync();"
+        return f"hipify_{'native_' * program.native_warp}syncwarp({program.unsigned(arguments[0])});"
     found = _BARRIER.fullmatch(opcode)
     if not found or len(arguments) not in ((3, 4) if found[2] else (1, 2)):
         raise Untranslatable(opcode)
@@ -35,6 +35,7 @@ def barrier(program: Program, opcode: str, arguments: list[str]) -> str:
         return assign(program, target, f"::hipify::barrier_{action}({', '.join(operands)})")
     if action not in _OF_WHOLE_BLOCK:
         raise Untranslatable(opcode)
+    program.headers.update(["warp/block_votes.h"] * bool(votes))
     return assign(program, target, f"__syncthreads{_OF_WHOLE_BLOCK[action]}({''.join(votes)})")
 
 

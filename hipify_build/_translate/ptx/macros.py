@@ -14,7 +14,7 @@ from hipify_build._translate.lex.source import Source
 Tokens = list[str]  # any run of space is one " "
 Bindings = dict[str, Tokens]  # a macro's arguments, by parameter
 
-_TOKEN = re.compile(rb'(?P<space>(?:\s|\\\r?\n)++)|R?" *+"|\w++|##|.', re.DOTALL)
+_TOKEN = re.compile(rb'(?P<space>(?:\s|\\\r?\n|(?!))++)|R?" *+"|\w++|##|.', re.DOTALL)
 _HEAD = re.compile(rb"(\w+)(?:\(([^()]*)\))?")
 _CALL = re.compile(rb"\b(\w++)[\s\\]*+\(")
 _DEEPEST = 12

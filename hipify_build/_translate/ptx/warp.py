@@ -81,9 +81,10 @@ def shuffle(program: Program, opcode: str, arguments: list[str]) -> str:
     need_32_lanes(program, opcode)
     target, _, predicate = arguments[0].partition("|")
     value, lane, bounds = (f"@get<int>({program.value(argument, 'b32')})" for argument in arguments[1:4])
+    mask = program.unsigned(arguments[4]) if found[1] else "~0u"
     return (
         "int hipify_lane = static_cast<int>(::hipify::Warp32::lane()); "
         f"const @register hipify_ok = @shfl_source('{found[2][0]}', hipify_lane, {lane}, {bounds}); "
-        f"{program.register(target)} = @put(hipify_shfl_sync(~0u, {value}, hipify_lane));"
+        f"{program.register(target)} = @put(hipify_shfl_sync({mask}, {value}, hipify_lane));"
         + (f" {program.register(predicate)} = hipify_ok;" if predicate else "")
     )

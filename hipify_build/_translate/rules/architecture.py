@@ -20,8 +20,8 @@ _DOES_NOTHING = (
     rb"|cuda(?:GridDependencySynchronize|TriggerProgrammaticLaunchCompletion)\s*\(\s*\)"
 )
 _HARDWARE_SPECIFIC = deferred(rb"\b(?:asm|__asm__|wmma)\b|cluster")
-_IDLE = deferred(b"(?:%b)*+" % _DOES_NOTHING)
-_IDLE_OR_GIVING_UP = deferred(b"(?:%b|%b)*+" % (_DOES_NOTHING, _GIVES_UP))
+_IDLE = deferred(b"(?:%b|(?!))*+" % _DOES_NOTHING)
+_IDLE_OR_GIVING_UP = deferred(b"(?:%b|%b|(?!))*+" % (_DOES_NOTHING, _GIVES_UP))
 _SPECIFIER_MACRO = deferred(rb"#[ \t]*define[ \t]+(\w++)([\w \t]{0,200}+)(?=[\r\n])")
 # `__device__` alone may mark a table, of which the host must keep its own copy.
 _MARKS_A_FUNCTION = deferred(rb"__host__|__device__.*inline|inline.*__device__")

@@ -17,8 +17,8 @@ _DECLARATION = deferred(
 )
 _EACH_DECLARATOR = deferred(_DECLARATOR)
 _CLASS = deferred(rb"(?:struct|class)\s++(?:\w++\(\w++\)\s*+)?(\w++)\s*+(:[^;{}]{1,200}+)?\{")
-_PLAIN_MEMBERS = deferred(rb"(?:\s*+(?:(?:%b|\w+_t)\d?\b\s*+)++[\w\s,*\[\]+-]++;)*+\s*+" % _FUNDAMENTAL)
-_PLAIN_ALIAS = deferred(rb"typedef\s++(?:(?:%b)\d?\s++)++(\w++)\s*+;" % _FUNDAMENTAL)
+_PLAIN_MEMBERS = deferred(rb"(?:\s*+(?:(?:%b|\w+_t)\d?\b\s*+|(?!))++[\w\s,*\[\]+-]++;|(?!))*+\s*+" % _FUNDAMENTAL)
+_PLAIN_ALIAS = deferred(rb"typedef\s++(?:(?:%b)\d?\s++|(?!))++(\w++)\s*+;" % _FUNDAMENTAL)
 _KNOWN_TO_BE_PLAIN = deferred(
     rb"[A-Z\d_]{2,}\Z|\w*(?:_t|[Ss]torage|[Tt]ype)\Z|u?(?:int|char|short|long|real)\d*\Z|_*(?:nv_|half)|cu(?:b|da|rand)"
 )

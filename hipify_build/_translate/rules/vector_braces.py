@@ -28,7 +28,7 @@ _TEMPLATE_PARAMETER = deferred(rb"(?:class|typename)\s+(\w+)\s*[,>=]")
 _PLAIN_STRUCT = deferred(
     rb"struct\s++(?:(?:__align__|alignas)\(\w+\)\s*+)?(\w*+)\s*+\{([^{}()=#:]{1,2000}+)\}\s*+(\w*)"
 )
-_MEMBER = deferred(rb"\s*+(?:(\w++)(?:\s++(?=[\w*])|(?=\*)))*+(\*?)[\s*]*+\w++\s*+(?:\[\s*(\d{1,3})\s*\])?\s*")
+_MEMBER = deferred(rb"\s*+(?:(\w++)(?:\s++(?=[\w*])|(?=\*))|(?!))*+(\*?)[\s*]*+\w++\s*+(?:\[\s*(\d{1,3})\s*\])?\s*")
 _UP_TO_BRACE = rb"(?:\s++\w++\s*+(?P<bounds>(?:\[[^\]]{0,80}+\]){0,8}+)\s*+=?|\))?\s*+\{"
 _DECLARATOR = deferred(_UP_TO_BRACE)
 _NEXT_DECLARATOR = deferred(rb"\s*," + _UP_TO_BRACE)

@@ -72,9 +72,8 @@ def _run(
         from hipify_build._tree.run import needless  # only an audit looks for these
 
         findings += needless.check(settings, plan, resolver)
-    outcome = Outcome(
-        settings, plan, reached, traversal.use_cuda, selection.chosen(settings, findings), traversal.diffs, [], [], []
-    )
+    findings = selection.unknown_codes(settings) + selection.chosen(settings, findings)
+    outcome = Outcome(settings, plan, reached, traversal.use_cuda, findings, traversal.diffs, [], [], [])
     return outcome if tree is None or outcome.failed else _write(outcome, tree, resolver, traversal, worker.recipe)
 
 

@@ -25,7 +25,7 @@ namespace cg = cooperative_groups;
 void operator+=(float2& a, float2 b) { a.x += b.y; }
 
 template <class Vector>
-__global__ void kernel(int* out) {  // finding: kernel-string
+__global__ void kernel(int* out) {
   T sum = threadIdx.x;
   for (int step = warpSize / 2; step; step /= 2) sum += __shfl_xor_sync(0xffffffff, sum, step);
   const unsigned votes = __ballot_sync(0xffffffff, threadIdx.x >= 62);
@@ -93,11 +93,10 @@ int main() {
   CHECK_OK(cudaFree(nullptr));
   runs();
   refuses("", "--no-such-option", NVRTC_ERROR_INVALID_OPTION, "--no-such-option");
+  refuses("\nint x = absent;", "-w", NVRTC_ERROR_COMPILATION, "b.cu");
   refuses("", "--ftz=maybe", NVRTC_ERROR_INVALID_OPTION, "--ftz");
 #ifdef USE_ROCM
   refuses("", "-dlto", NVRTC_ERROR_INVALID_OPTION, "no equivalent on ROCm");
-  const char* with_ptx = "__global__ void k(int* x) { asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(*x)); }";  // finding: kernel-string
-  refuses(with_ptx, "-w", NVRTC_ERROR_COMPILATION, "inline PTX is not translated");
 #endif
   return finish();
 }

@@ -139,13 +139,6 @@ __global__ void numbered_barriers(int* out) {
   out[blockIdx.x * threads + threadIdx.x] = value;
 }
 
-__global__ void beyond_repair(int* out) {
-  if (threadIdx.x < 32)
-    for (int i = 0; i < *out; ++i) __syncthreads();  // finding: independent-scheduling
-  else
-    for (int i = 0; i < *out; ++i) __syncthreads();
-}
-
 int first_value(int t) { return t % threads + (t % threads < 32 ? 1000 : t / 32 % 2 ? 2000 : 3000); }
 
 int main() {

@@ -145,11 +145,7 @@ def test_the_setting_leaves_out_texture_instructions(project, reference_rocm, se
     assert ("image_sample" in reference_rocm.hipcc(*flags, arch="gfx1100").stdout) == uses_units
 
 
-@pytest.mark.parametrize(
-    ("body", "lines"), [("*x = __shfl_sync(~0u, *x, 1);", []), ("while (atomicCAS(x, 0, 1));", [1])]
-)
-def test_a_string_for_nvrtc_is_reported_only_if_it_may_need_the_translator(project, body, lines):
-    project.translate(
-        f'auto s = "__global__ void k(int* x) {{ {body} }}";\nauto r = nvrtcCreateProgram(&p, s, 0, 0, 0, 0);'
-    )
+@pytest.mark.parametrize(("call", "lines"), [("nvrtcCreateProgram", []), ("compile_elsewhere", [1])])
+def test_a_kernel_in_a_string_is_reported_unless_nvrtc_compiles_it(project, call, lines):
+    project.translate(f'auto s = "__global__ void k(int* x) {{}}";\nauto r = {call}(&p, s, 0, 0, 0, 0);')
     assert project.findings() == [("kernel-string", "src/k.cu", line) for line in lines]

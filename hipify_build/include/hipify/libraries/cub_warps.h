@@ -131,15 +131,17 @@ __host__ __device__ inline unsigned WarpMask(unsigned warp) {
 
 // hipCUB's ignore the bounds.
 template <int Lanes, class T>
-__device__ inline T ShuffleUp(T value, int offset, int first_lane, unsigned) {
+__device__ inline T ShuffleUp(T value, int offset, int first_lane, unsigned mask) {
   const int self = ::hipify::wavefront::lane();
-  return ::hipify::wavefront::read(value, self % Lanes - offset >= first_lane % Lanes ? self - offset : self);
+  const int source = self % Lanes - offset >= first_lane % Lanes ? self - offset : self;
+  return ::hipify::wavefront::read(value, source, hipify_detail::Warp::group(mask));
 }
 
 template <int Lanes, class T>
-__device__ inline T ShuffleDown(T value, int offset, int last_lane, unsigned) {
+__device__ inline T ShuffleDown(T value, int offset, int last_lane, unsigned mask) {
   const int self = ::hipify::wavefront::lane();
-  return ::hipify::wavefront::read(value, self % Lanes + offset <= last_lane % Lanes ? self + offset : self);
+  const int source = self % Lanes + offset <= last_lane % Lanes ? self + offset : self;
+  return ::hipify::wavefront::read(value, source, hipify_detail::Warp::group(mask));
 }
 
 }  // namespace cub

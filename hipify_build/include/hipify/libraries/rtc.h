@@ -1,16 +1,19 @@
-// nvrtc.h on ROCm, for C and C++. hipRTC compiles the source, with the support headers that the program carries.
+// nvrtc.h on ROCm, for C and C++. hipify-nvcc compiles the source. Failing that hipRTC does, with the support headers
+// that the program carries.
 #ifndef HIPIFY_RTC_H
 #define HIPIFY_RTC_H
 
 #include <hip/hiprtc.h>
 #include <hipify/rtc/options.h>
 #include <hipify/rtc/sources.h>
+#include <hipify/rtc/tool.h>
 #include <hipify/runtime/versions.h>
 
 typedef struct _nvrtcProgram {
   char *source, *name, *log;
   hipifyTexts headers, header_names, expressions;
-  hiprtcProgram compiled;  // made at each compilation, since the options change its text
+  hipifyReply reply;
+  hiprtcProgram compiled;  // where there is no reply; made at each compilation, since the options change its text
 }* nvrtcProgram;
 
 static inline hiprtcResult nvrtcVersion(int* major, int* minor) {
@@ -53,8 +56,8 @@ static inline hiprtcResult nvrtcCreateProgram(nvrtcProgram* made, const char* so
 
 static inline void hipifyForgetCompilation(nvrtcProgram program) {
   if (program->compiled) (void)hiprtcDestroyProgram(&program->compiled);
-  free(program->log);
-  program->compiled = NULL, program->log = NULL;
+  free(program->log), free(program->reply.at);
+  program->compiled = NULL, program->log = program->reply.at = NULL, program->reply.size = 0;
 }
 
 static inline hiprtcResult nvrtcDestroyProgram(nvrtcProgram* handle) {
@@ -70,7 +73,7 @@ static inline hiprtcResult nvrtcDestroyProgram(nvrtcProgram* handle) {
 static inline hiprtcResult nvrtcAddNameExpression(nvrtcProgram program, const char* expression) {
   if (!program) return HIPRTC_ERROR_INVALID_PROGRAM;
   if (!expression) return HIPRTC_ERROR_INVALID_INPUT;
-  if (program->compiled) return HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
+  if (program->compiled || program->reply.size) return HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
   hipifyAppend(hipifyNewText(&program->expressions), "%s", expression);
   return HIPRTC_SUCCESS;
 }
@@ -105,17 +108,48 @@ static inline hiprtcResult hipifyCreateCompilation(nvrtcProgram program, const h
   return result;
 }
 
-static inline void hipifyKeepLog(nvrtcProgram program, hiprtcResult result) {
+static inline hipifyReply hipifyCompileByTool(nvrtcProgram program, const hipifyRtcOptions* options, char** log) {
+  hipifyTexts request = {NULL, 0};
+  hipifyAddField(&request, "version", "1");
+  hipifyAppend(hipifyNewText(&request), "arch=%d", options->arch);
+  hipifyAddCurrentGpu(&request);
+  hipifyAddFields(&request, "flag", &options->flags);
+  hipifyAddField(&request, "name", program->name);
+  hipifyAddField(&request, "before", options->directives);
+  hipifyAddField(&request, "source", program->source);
+  hipifyAddField(&request, "after", options->is_all_for_device ? HIPIFY_END_OF_DEVICE_CODE : "");
+  hipifyAddFields(&request, "header-name", &program->header_names);
+  hipifyAddFields(&request, "header", &program->headers);
+  hipifyAddFields(&request, "expression", &program->expressions);
+  const hipifyReply reply = hipifyAskTool(&request, log);
+  hipifyFreeTexts(&request);
+  return reply;
+}
+
+static inline hiprtcResult hipifyCompileByHipRtc(nvrtcProgram program, const hipifyRtcOptions* options, char** log) {
   size_t size = 0;
-  char* log = hiprtcGetProgramLogSize(program->compiled, &size) || !size ? NULL : (char*)calloc(size + 1, 1);
-  if (log && !hiprtcGetProgramLog(program->compiled, log)) hipifyAppend(&program->log, "%s", log);
-  if (result != HIPRTC_SUCCESS && log && (strstr(log, "asm") || strstr(log, "invalid instruction")))
-    hipifyAppend(&program->log, "hipify-build: inline PTX is not translated at run time; use CUDA's intrinsics, "
-                                "or put it under #ifndef USE_ROCM\n");
-  if (result != HIPRTC_SUCCESS && log && strstr(log, "file not found"))
-    hipifyAppend(&program->log, "hipify-build: of the toolkit's headers, source compiled at run time has only "
-                                HIPIFY_RTC_HEADER_NAMES "\n");
-  free(log);
+  hiprtcResult result = hipifyCreateCompilation(program, options);
+  if (result != HIPRTC_SUCCESS) return result;
+  result = hiprtcCompileProgram(program->compiled, options->flags.count, (const char**)options->flags.at);
+  if (!hiprtcGetProgramLogSize(program->compiled, &size) && size && (*log = (char*)calloc(size + 1, 1)))
+    (void)hiprtcGetProgramLog(program->compiled, *log);
+  return result;
+}
+
+static inline hiprtcResult hipifyCompileSomehow(nvrtcProgram program, const hipifyRtcOptions* options) {
+  char *from_tool = NULL, *from_hiprtc = NULL;
+  program->reply = hipifyCompileByTool(program, options, &from_tool);
+  const hiprtcResult result = program->reply.size ? HIPRTC_SUCCESS : hipifyCompileByHipRtc(program, options, &from_hiprtc);
+  hipifyAppend(&program->log, "%s", from_tool ? from_tool : "");
+  if (!program->reply.at || (!program->reply.size && result == HIPRTC_SUCCESS))
+    hipifyAppend(&program->log,
+                 "hipify-build: hipify-nvcc %s, so hipRTC is used. It does not translate inline PTX, and of the "
+                 "toolkit's headers it has only " HIPIFY_RTC_HEADER_NAMES ". Threads of a wavefront that wait for "
+                 "one another may hang or go wrong, and shifts and casts that are out of range give other results.\n%s",
+                 program->reply.at ? "could not compile this" : "did not run (put it on PATH, or name it in HIPIFY_NVCC)",
+                 from_hiprtc ? from_hiprtc : "");
+  free(from_tool), free(from_hiprtc);
+  return result;
 }
 
 static inline hiprtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* const* given) {
@@ -124,11 +158,7 @@ static inline hiprtcResult nvrtcCompileProgram(nvrtcProgram program, int count, 
   if (count < 0 || (count && !given)) return HIPRTC_ERROR_INVALID_INPUT;
   hipifyForgetCompilation(program);
   const int is_valid = hipifyReadRtcOptions(&options, program->name, count, given, &program->log);
-  hiprtcResult result = is_valid ? hipifyCreateCompilation(program, &options) : HIPRTC_ERROR_INVALID_OPTION;
-  if (result == HIPRTC_SUCCESS) {
-    result = hiprtcCompileProgram(program->compiled, options.flags.count, (const char**)options.flags.at);
-    hipifyKeepLog(program, result);
-  }
+  const hiprtcResult result = is_valid ? hipifyCompileSomehow(program, &options) : HIPRTC_ERROR_INVALID_OPTION;
   free(options.directives), hipifyFreeTexts(&options.flags);
   return result;
 }
@@ -145,22 +175,42 @@ static inline hiprtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log) {
   return HIPRTC_SUCCESS;
 }
 
+// The code follows the last name.
+static inline const char* hipifyAfterNames(nvrtcProgram program, int count) {
+  const char* at = program->reply.at;
+  while (count--) at += strlen(at) + 1;
+  return at;
+}
+
 static inline hiprtcResult nvrtcGetLoweredName(nvrtcProgram program, const char* expression, const char** name) {
   if (!program) return HIPRTC_ERROR_INVALID_PROGRAM;
-  if (!program->compiled) return HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
-  return hiprtcGetLoweredName(program->compiled, expression, name);
+  if (!expression || !name) return HIPRTC_ERROR_INVALID_INPUT;
+  if (program->compiled) return hiprtcGetLoweredName(program->compiled, expression, name);
+  if (!program->reply.size) return HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
+  for (int each = 0; each < program->expressions.count; ++each)
+    if (!strcmp(program->expressions.at[each], expression)) return *name = hipifyAfterNames(program, each), HIPRTC_SUCCESS;
+  return HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
 }
 
 // Either output is what the driver loads, which on ROCm is a code object.
-#define HIPIFY_OUTPUT(kind)                                                                                    \
-  static inline hiprtcResult nvrtcGet##kind##Size(nvrtcProgram program, size_t* size) {                        \
-    return program && program->compiled ? hiprtcGetCodeSize(program->compiled, size) : HIPRTC_ERROR_INVALID_PROGRAM; \
-  }                                                                                                            \
-  static inline hiprtcResult nvrtcGet##kind(nvrtcProgram program, char* code) {                                \
-    return program && program->compiled ? hiprtcGetCode(program->compiled, code) : HIPRTC_ERROR_INVALID_PROGRAM; \
-  }
-HIPIFY_OUTPUT(PTX)
-HIPIFY_OUTPUT(CUBIN)
-#undef HIPIFY_OUTPUT
+static inline hiprtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) {
+  if (!program || !(program->compiled || program->reply.size)) return HIPRTC_ERROR_INVALID_PROGRAM;
+  if (!size) return HIPRTC_ERROR_INVALID_INPUT;
+  if (program->compiled) return hiprtcGetCodeSize(program->compiled, size);
+  *size = program->reply.size - (size_t)(hipifyAfterNames(program, program->expressions.count) - program->reply.at);
+  return HIPRTC_SUCCESS;
+}
+
+static inline hiprtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) {
+  size_t size = 0;
+  const hiprtcResult result = nvrtcGetCUBINSize(program, code ? &size : NULL);
+  if (result != HIPRTC_SUCCESS) return result;
+  if (program->compiled) return hiprtcGetCode(program->compiled, code);
+  memcpy(code, program->reply.at + program->reply.size - size, size);
+  return HIPRTC_SUCCESS;
+}
+
+static inline hiprtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) { return nvrtcGetCUBINSize(program, size); }
+static inline hiprtcResult nvrtcGetPTX(nvrtcProgram program, char* code) { return nvrtcGetCUBIN(program, code); }
 
 #endif

@@ -2,13 +2,9 @@
 #ifndef HIPIFY_MATRIX_FRAGMENT_H
 #define HIPIFY_MATRIX_FRAGMENT_H
 
-#include <hipify/matrix/layout_choice.h>
 #include <hipify/matrix/layouts.h>
 #include <hipify/numeric/bf16.h>
 #include <hipify/numeric/fp16.h>
-#ifdef HIPIFY_NVIDIA_WMMA_LAYOUT
-#include <hipify/matrix/nvidia_layout.h>
-#endif
 
 extern "C++" {
 namespace nvcuda {
@@ -62,11 +58,18 @@ template <> struct Element<nvcuda::wmma::experimental::precision::s4> : ElementK
 template <> struct Element<nvcuda::wmma::experimental::precision::u4> : ElementKind<Uint4, unsigned, void> {};
 template <> struct Element<nvcuda::wmma::experimental::precision::b1> : ElementKind<BitXor, unsigned, void> {};
 
-// The cores' own layout serves the one shape that nearly all code uses, for the formats whose sums are floats.
+// The cores' own layout suits the one shape that nearly all code uses, for the formats whose sums are floats.
+template <int M, int N, int K, class Sum>
+using SuitsCores = std::integral_constant<bool, M == 16 && N == 16 && K == 16 && !std::is_integral<Sum>::value>;
+
+// The device stage defines this where it has shown that the unit cannot tell which lane holds which element.
+#ifdef HIPIFY_LAYOUT_IS_HIDDEN
 template <int M, int N, int K, class Sum, int Depth>
-using LayoutFor = typename std::conditional<M == 16 && N == 16 && K == 16 && !std::is_integral<Sum>::value &&
-                                                !KeepsNvidiaLayout<K>::value,
-                                            CoreLayout, NvidiaLayout<M, N, Depth>>::type;
+using LayoutFor = typename std::conditional<SuitsCores<M, N, K, Sum>::value, CoreLayout, NvidiaLayout<M, N, Depth>>::type;
+#else
+template <int M, int N, int K, class Sum, int Depth>
+using LayoutFor = NvidiaLayout<M, N, Depth>;
+#endif
 
 template <class T, class Stored, int Elements, int StoredElements = Elements>
 struct alignas(8) Storage {

@@ -61,6 +61,7 @@ HIPIFY_DEVICE_INLINE float half_of_lane(const unsigned (&words)[2], unsigned sou
 // A lane's word of an 8 by 8 matrix in shared memory. Lane `8 * index + g` gives the address of row g.
 HIPIFY_DEVICE_INLINE void* word_in_row(ptx_word address, int index) {
   const unsigned lane = Warp32::lane();
+  Warp32::group().gather();
   return ptx_shared_address(wavefront::read(ptx_get<unsigned>(address), Warp32::start() + 8 * index + lane / 4), lane % 4 * 4);
 }
 
@@ -73,6 +74,7 @@ HIPIFY_DEVICE_INLINE ptx_registers<Results> ptx_mma(const ptx_word (&a)[Rows * D
   typedef matrix::Tiles<Rows, 1, Depth> Shape;
   typename A::Word a_words[Shape::a_words], b_words[Shape::b_words];
   typename A::Sum sums[Shape::sums];
+  Warp32::group().gather();
   matrix::from_registers(a_words, a);
   matrix::from_registers(b_words, b);
   matrix::from_registers(sums, c);
@@ -90,6 +92,7 @@ HIPIFY_DEVICE_INLINE ptx_registers<Results> ptx_mma_quads(const ptx_word (&a)[2]
   const unsigned lane = wavefront::lane(), low_quad = lane & ~19u, own_quad = lane & ~3u;
   unsigned a_words[2], b_words[2];
   float addends[8], sums[8];
+  Warp32::group().gather();
   matrix::from_registers(a_words, a);
   matrix::from_registers(b_words, b);
   matrix::from_registers(addends, c);
@@ -119,6 +122,7 @@ HIPIFY_DEVICE_INLINE ptx_registers<Results> ptx_mma_quads(const ptx_word (&a)[2]
 
 HIPIFY_DEVICE_INLINE unsigned ptx_movmatrix(unsigned word) {
   const unsigned lane = Warp32::lane(), source = Warp32::start() + lane % 4 * 8 + lane / 8, shift = lane / 4 % 2 * 16;
+  Warp32::group().gather();
   return (wavefront::read(word, source) >> shift & 0xffff) | wavefront::read(word, source + 4) >> shift << 16;
 }
 

@@ -4,7 +4,7 @@
 
 #if defined(__HIPCC__) && defined(__cplusplus)
 #include <hipify/device/ptx.h>
-#include <hipify/matrix/fragment.h>
+#include <hipify/matrix/probes.h>
 
 extern "C++" {
 namespace hipify {
@@ -46,6 +46,8 @@ HIPIFY_DEVICE_INLINE void assign(__half& to, float sum) { to = __float2half(sum)
 
 template <class Format, int M, int N, int K, class T, class D, class A, class B, class C>
 HIPIFY_DEVICE_INLINE void multiply_fragments(D& d, const A& a, const B& b, const C& c, bool saturate) {
+  if (probe_takes(a) && probe_takes(b) && probe_takes(c) && probe_makes(d)) return;
+  Warp32::group().gather();
   typename Format::Word a_words[Operand<M, N, K, T, M>::words], b_words[Operand<M, N, K, T, N>::words];
   __builtin_memcpy(a_words, static_cast<const void*>(a.x), sizeof a_words);
   __builtin_memcpy(b_words, static_cast<const void*>(b.x), sizeof b_words);
@@ -84,6 +86,7 @@ template <int M, int N, int K, class T, class Order>
 HIPIFY_DEVICE_INLINE void load_matrix_sync(fragment<matrix_a, M, N, K, T, Order>& to,
                                            const typename hipify::matrix::Element<T>::InMemory* from, unsigned stride) {
   typedef hipify::matrix::Operand<M, N, K, T, M> Side;
+  if (hipify::matrix::probe_makes(to)) return;
   hipify::matrix::load_operand<Side, true>(to, from, stride, std::is_same<Order, row_major>::value);
 }
 
@@ -91,6 +94,7 @@ template <int M, int N, int K, class T, class Order>
 HIPIFY_DEVICE_INLINE void load_matrix_sync(fragment<matrix_b, M, N, K, T, Order>& to,
                                            const typename hipify::matrix::Element<T>::InMemory* from, unsigned stride) {
   typedef hipify::matrix::Operand<M, N, K, T, N> Side;
+  if (hipify::matrix::probe_makes(to)) return;
   hipify::matrix::load_operand<Side, false>(to, from, stride, std::is_same<Order, col_major>::value);
 }
 
@@ -98,6 +102,7 @@ template <int M, int N, int K, class T>
 HIPIFY_DEVICE_INLINE void load_matrix_sync(fragment<accumulator, M, N, K, T>& to,
                                            const typename hipify::detail::exactly<T>::type* from, unsigned stride,
                                            layout_t order) {
+  if (hipify::matrix::probe_makes(to)) return;
 #pragma unroll
   for (int i = 0; i < M * N / 32; ++i) to.x[i] = hipify::matrix::sum_in_memory<M, N, K>(from, stride, order, i);
 }
@@ -107,6 +112,8 @@ template <int M, int N, int K, class T>
 HIPIFY_DEVICE_INLINE void store_matrix_sync(typename hipify::detail::exactly<T>::type* to,
                                             const fragment<accumulator, M, N, K, T>& from, unsigned stride,
                                             layout_t order) {
+  if (hipify::matrix::probe_takes(from)) return;
+  hipify::Warp32::group().gather();
   hipify::wavefront::sync();
 #pragma unroll
   for (int i = 0; i < M * N / 32; ++i) hipify::matrix::sum_in_memory<M, N, K>(to, stride, order, i) = from.x[i];

@@ -4,6 +4,11 @@
 
 #include <hipify/runtime/api.h>
 
+// It changes with the tool and the settings. CMake's own scanner, which Makefiles use for HIP, sees only #include lines.
+#if __has_include(<hipify/options.h>)
+#include <hipify/options.h>
+#endif
+
 // HIP's headers leave these macros behind, and projects use the same names.
 #pragma push_macro("HW_ID")
 #pragma push_macro("MASK1")

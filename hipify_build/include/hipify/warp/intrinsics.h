@@ -14,13 +14,13 @@ warp = native for its files; or, if no lane count, lane or mask passes between t
 
 extern "C++" {
 
-// A shuffle needs no mask: reading a lane outside it is undefined in CUDA.
-#define HIPIFY_SHUFFLE(name, source)                                                                       \
-  template <class Mask, class T, class Operand>                                                            \
-  __device__ __forceinline__ hipify::Promoted<T> HIPIFY_NAME(name)(Mask, const T& value, Operand operand,  \
-                                                                   int width = HIPIFY_WARP::size()) {      \
-    const hipify::Promoted<T>& promoted = const_cast<const hipify::wavefront::Plain<T>&>(value);           \
-    return hipify::wavefront::read(promoted, HIPIFY_WARP::source(static_cast<int>(operand), width));       \
+#define HIPIFY_SHUFFLE(name, source)                                                                           \
+  template <class Mask, class T, class Operand>                                                                \
+  __device__ __forceinline__ hipify::Promoted<T> HIPIFY_NAME(name)(Mask mask, const T& value, Operand operand, \
+                                                                   int width = HIPIFY_WARP::size()) {          \
+    const hipify::Promoted<T>& promoted = const_cast<const hipify::wavefront::Plain<T>&>(value);               \
+    return hipify::wavefront::read(promoted, HIPIFY_WARP::source(static_cast<int>(operand), width),            \
+                                   HIPIFY_WARP::group(HIPIFY_WARP::widen(mask)));                              \
   }
 HIPIFY_SHUFFLE(shfl_sync, source_at)
 HIPIFY_SHUFFLE(shfl_up_sync, source_up)
@@ -45,8 +45,8 @@ __device__ __forceinline__ HIPIFY_WARP::Mask HIPIFY_NAME(activemask)() {
 }
 
 template <class Mask = unsigned>
-__device__ __forceinline__ void HIPIFY_NAME(syncwarp)(Mask = Mask()) {
-  hipify::wavefront::sync();
+__device__ __forceinline__ void HIPIFY_NAME(syncwarp)(Mask mask = static_cast<Mask>(~0u)) {
+  hipify::wavefront::sync(HIPIFY_WARP::group(HIPIFY_WARP::widen(mask)));
 }
 
 template <class Mask, class T>

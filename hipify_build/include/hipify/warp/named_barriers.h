@@ -45,9 +45,8 @@ __device__ __forceinline__ unsigned join(State& state, unsigned threads, unsigne
 }
 
 // Both warps of a wavefront have arrived by the time this returns, so neither waits for ever on the other.
-__device__ __forceinline__ unsigned arrive(State& state, unsigned threads, bool vote) {
-  const unsigned leader = wavefront::first(Warp32::to_lanes(Warp32::active()));
-  const unsigned votes = wavefront::count(Warp32::ballot(~0u, vote));
+__device__ __forceinline__ unsigned arrive(State& state, unsigned threads, unsigned votes) {
+  const unsigned leader = wavefront::first(Warp32::to_lanes(Warp32::ballot(~0u, true)));
   const unsigned long long stamp = block_stamp();
   unsigned round = 0;
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
@@ -58,25 +57,31 @@ __device__ __forceinline__ unsigned arrive(State& state, unsigned threads, bool 
       pending = false;
     }
   }
-  return wavefront::read(round, leader);
+  return wavefront::read(round, leader, Warp32::group());
+}
+
+// Returns the votes of all who took part.
+__device__ __forceinline__ unsigned pass(State& state, unsigned threads, unsigned votes) {
+  const unsigned round = arrive(state, threads, votes);
+  while (__hip_atomic_load(&state.round, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_WORKGROUP) == round)
+    __builtin_amdgcn_s_sleep(1);
+  return state.last_votes;
 }
 
 }  // namespace named_barrier
 
 // `threads` is how many take part, counted in whole warps.
 __device__ __forceinline__ void barrier_arrive(unsigned id, unsigned threads) {
-  named_barrier::arrive(named_barrier::state_of(id), threads, false);
+  named_barrier::arrive(named_barrier::state_of(id), threads, 0);
 }
 
 __device__ __forceinline__ unsigned barrier_popc(unsigned id, unsigned threads, bool vote) {
-  named_barrier::State& state = named_barrier::state_of(id);
-  const unsigned round = named_barrier::arrive(state, threads, vote);
-  while (__hip_atomic_load(&state.round, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_WORKGROUP) == round)
-    __builtin_amdgcn_s_sleep(1);
-  return state.last_votes;
+  return named_barrier::pass(named_barrier::state_of(id), threads, wavefront::count(Warp32::ballot(~0u, vote)));
 }
 
-__device__ __forceinline__ void barrier_sync(unsigned id, unsigned threads) { barrier_popc(id, threads, false); }
+__device__ __forceinline__ void barrier_sync(unsigned id, unsigned threads) {
+  named_barrier::pass(named_barrier::state_of(id), threads, 0);
+}
 __device__ __forceinline__ bool barrier_or(unsigned id, unsigned threads, bool vote) {
   return barrier_popc(id, threads, vote) != 0;
 }

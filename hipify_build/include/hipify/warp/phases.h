@@ -33,7 +33,6 @@ struct Phases {
       const uint64_t expected = pending(token >> bits) - dropped;
       atomic.store(((token >> 2 * bits) + 1) << 2 * bits | start(expected), ::std::memory_order_release);
     }
-    libcu::converge();
     return token;
   }
 

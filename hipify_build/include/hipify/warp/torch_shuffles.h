@@ -43,7 +43,7 @@
 typedef decltype(&hipify_include_torch_warp_helpers_from_a_translated_file_first) hipify_torch_shuffles_have_32_lanes;
 
 __device__ __forceinline__ unsigned ACTIVE_MASK() { return hipify::Warp32::active(); }
-__device__ __forceinline__ void WARP_SYNC(unsigned = ~0u) { hipify::wavefront::sync(); }
+__device__ __forceinline__ void WARP_SYNC(unsigned mask = ~0u) { hipify_syncwarp(mask); }
 __device__ __forceinline__ unsigned WARP_BALLOT(int predicate, unsigned mask = ~0u) {
   return hipify::Warp32::ballot(mask, predicate);
 }

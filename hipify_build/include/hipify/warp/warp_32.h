@@ -16,6 +16,7 @@ extern "C++" {
   template <class T, class Operand>                                                                      \
   __device__ __forceinline__ hipify::Promoted<T> name(const T& value, Operand operand, int width = 32) { \
     const hipify::Promoted<T>& promoted = const_cast<const hipify::wavefront::Plain<T>&>(value);         \
+    hipify::Warp32::group().gather();                                                                    \
     return hipify::wavefront::read(promoted, hipify::Warp32::source(static_cast<int>(operand), width));  \
   }
 HIPIFY_SHUFFLE(hipify_shfl, source_at)
@@ -27,9 +28,9 @@ HIPIFY_SHUFFLE(hipify_shfl_xor, source_xor)
 #define HIPIFY_FUNCTION(signature, call) \
   template <class = void>                \
   __device__ __forceinline__ signature { return hipify::Warp32::call; }
-HIPIFY_FUNCTION(unsigned hipify_ballot(int predicate), ballot(~0u, predicate))
-HIPIFY_FUNCTION(int hipify_any(int predicate), any(~0u, predicate))
-HIPIFY_FUNCTION(int hipify_all(int predicate), all(~0u, predicate))
+HIPIFY_FUNCTION(unsigned hipify_ballot(int predicate), ballot_of_running(predicate))
+HIPIFY_FUNCTION(int hipify_any(int predicate), ballot_of_running(predicate) != 0)
+HIPIFY_FUNCTION(int hipify_all(int predicate), ballot_of_running(!predicate) == 0)
 HIPIFY_FUNCTION(unsigned hipify_lane_id(), lane())
 HIPIFY_FUNCTION(unsigned hipify_lanemask_eq(), lanemask_eq())
 HIPIFY_FUNCTION(unsigned hipify_lanemask_lt(), lanemask_lt())

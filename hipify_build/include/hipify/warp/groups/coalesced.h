@@ -40,12 +40,12 @@ class Coalesced : public thread_group {
   HIPIFY_GROUP_FN unsigned thread_rank() const { return static_cast<unsigned>(thread_group::thread_rank()); }
   HIPIFY_GROUP_FN unsigned meta_group_rank() const { return meta_rank_; }
   HIPIFY_GROUP_FN unsigned meta_group_size() const { return meta_size_; }
-  HIPIFY_GROUP_FN void sync() const { wavefront::sync(); }
+  HIPIFY_GROUP_FN void sync() const { wavefront::sync(members()); }
 
   template <class T>
   HIPIFY_GROUP_FN Plain<T> shfl(const T& value, unsigned rank) const {
     const unsigned source = rank ? lane_of_rank(hipify_lanes(), rank % size()) : wavefront::first(hipify_lanes());
-    return wavefront::read(const_cast<const Plain<T>&>(value), source);
+    return wavefront::read(const_cast<const Plain<T>&>(value), source, members());
   }
   template <class T>
   HIPIFY_GROUP_FN Plain<T> shfl_up(const T& value, unsigned delta) const {
@@ -56,12 +56,12 @@ class Coalesced : public thread_group {
     return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0));
   }
 
-  HIPIFY_GROUP_FN int any(int predicate) const { return (wavefront::ballot(predicate) & hipify_lanes()) != 0; }
+  HIPIFY_GROUP_FN int any(int predicate) const { return (members().ballot(predicate) & hipify_lanes()) != 0; }
   HIPIFY_GROUP_FN int all(int predicate) const { return !any(!predicate); }
-  HIPIFY_GROUP_FN Mask ballot(int predicate) const { return by_rank(wavefront::ballot(predicate)); }
+  HIPIFY_GROUP_FN Mask ballot(int predicate) const { return by_rank(members().ballot(predicate)); }
 
   template <class T>
-  HIPIFY_GROUP_FN Mask match_any(T value) const { return by_rank(wavefront::matching(value)); }
+  HIPIFY_GROUP_FN Mask match_any(T value) const { return by_rank(wavefront::matching(value, members())); }
   template <class T>
   HIPIFY_GROUP_FN Mask match_all(T value, int& agreed) const {
     return by_rank(Warp::to_lanes(Warp::match_all(Warp::to_mask(hipify_lanes()), value, &agreed)));
@@ -69,16 +69,18 @@ class Coalesced : public thread_group {
 
   template <class T, class Operator>
   HIPIFY_GROUP_FN T hipify_scan(T value, Operator&& combine) const {
-    return wavefront::scan(hipify_lanes(), Warp::size(), value, combine);
+    return wavefront::scan(members(), hipify_lanes(), Warp::size(), value, combine);
   }
   template <class T, class Operator>
   HIPIFY_GROUP_FN T hipify_reduce(T value, Operator&& combine) const {
-    return wavefront::reduce(hipify_lanes(), Warp::size(), value, combine);
+    return wavefront::reduce(members(), hipify_lanes(), Warp::size(), value, combine);
   }
   template <class T>
   HIPIFY_GROUP_FN T hipify_previous(const T& value) const { return shfl_up(value, 1); }
 
  private:
+  HIPIFY_GROUP_FN wavefront::Group members() const { return {hipify_lanes(), 0}; }
+
   // The masks that a group returns have a bit for each rank, not for each lane.
   HIPIFY_GROUP_FN Mask by_rank(Lanes lanes) const {
     Mask ranks = 0;
@@ -99,15 +101,16 @@ HIPIFY_GROUP_FN Coalesced<Warp> split_by_rank(Lanes members, unsigned size) {
 
 template <class Warp>
 HIPIFY_GROUP_FN Coalesced<Warp> split_by_label(Lanes members, bool label) {
-  const Lanes ayes = wavefront::ballot(label) & members, part = label ? ayes : members & ~ayes;
+  const Lanes ayes = wavefront::Group{members, 0}.ballot(label) & members, part = label ? ayes : members & ~ayes;
   return part == members ? Coalesced<Warp>(part) : Coalesced<Warp>(part, label, 2);
 }
 
 // The parts are ranked by their first lanes.
 template <class Warp, class Label>
 HIPIFY_GROUP_FN Coalesced<Warp> split_by_label(Lanes members, Label label) {
-  const Lanes part = wavefront::matching(label) & members;
-  const Lanes leaders = wavefront::ballot(wavefront::first(part) == wavefront::lane()) & members;
+  const wavefront::Group parent{members, 0};
+  const Lanes part = wavefront::matching(label, parent) & members;
+  const Lanes leaders = parent.ballot(wavefront::first(part) == wavefront::lane()) & members;
   return Coalesced<Warp>(part, wavefront::count(leaders & (~part & (part - 1))), wavefront::count(leaders));
 }
 }  // namespace detail

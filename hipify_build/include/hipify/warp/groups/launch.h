@@ -28,7 +28,7 @@ class thread_group {
   HIPIFY_GROUP_FN unsigned long long thread_rank() const { return rank_; }
 
   HIPIFY_GROUP_FN void sync() const {
-    if (kind_ == detail::Kind::lanes) detail::wavefront::sync();
+    if (kind_ == detail::Kind::lanes) detail::wavefront::sync(detail::wavefront::Group{lanes_, 0});
     else if (kind_ == detail::Kind::block) __syncthreads();
     else __ockl_grid_sync();
   }

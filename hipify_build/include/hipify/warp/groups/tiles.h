@@ -23,10 +23,11 @@ class LaneTile {
   static HIPIFY_GROUP_FN Lanes ranks() { return ~Lanes(0) >> (64 - Size % 128); }
   static HIPIFY_GROUP_FN Mask by_rank(Lanes lanes) { return static_cast<Mask>(lanes >> start() & ranks()); }
 
+  static HIPIFY_GROUP_FN wavefront::Group members() { return {ranks(), start()}; }
+
   template <class T>
   static HIPIFY_GROUP_FN Plain<T> read(const T& value, unsigned source) {
-    start();
-    return wavefront::read(const_cast<const Plain<T>&>(value), source);
+    return wavefront::read(const_cast<const Plain<T>&>(value), source, members());
   }
 
  public:
@@ -43,16 +44,16 @@ class LaneTile {
     return read(value, Warp::source_xor(bits, Size));
   }
 
-  HIPIFY_GROUP_FN Mask ballot(int predicate) const { return by_rank(wavefront::ballot(predicate)); }
+  HIPIFY_GROUP_FN Mask ballot(int predicate) const { return by_rank(members().ballot(predicate)); }
   template <class T>
-  HIPIFY_GROUP_FN Mask match_any(T value) const { return by_rank(wavefront::matching(value)); }
+  HIPIFY_GROUP_FN Mask match_any(T value) const { return by_rank(wavefront::matching(value, members())); }
   template <class T>
   HIPIFY_GROUP_FN Mask match_all(T value, int& agreed) const {
     return by_rank(Warp::to_lanes(Warp::match_all(Warp::to_mask(ranks() << start()), value, &agreed)));
   }
   template <class Label>
   HIPIFY_GROUP_FN Coalesced<Warp> hipify_split(Label label) const {
-    return split_by_label<Warp>(ranks() << start() & wavefront::ballot(true), label);
+    return split_by_label<Warp>(members().lanes() & members().ballot(true), label);
   }
 };
 
@@ -61,7 +62,7 @@ class Tile : public thread_group, public LaneTile<Size> {
   typedef LaneTile<Size> Base;
 
  public:
-  static HIPIFY_GROUP_FN void sync() { wavefront::sync(); }
+  static HIPIFY_GROUP_FN void sync() { wavefront::sync(Base::members()); }
   template <class T>
   HIPIFY_GROUP_FN Plain<T> shfl(const T& value, unsigned rank) const {
     return Base::read(value, Base::Warp::source_at(rank, Size));
@@ -71,12 +72,12 @@ class Tile : public thread_group, public LaneTile<Size> {
 
   template <class T, class Operator>
   static HIPIFY_GROUP_FN T hipify_reduce(T value, Operator&& combine) {
-    return wavefront::butterfly(Size, value, combine);
+    return wavefront::butterfly(Base::members(), Size, value, combine);
   }
   template <class T, class Operator>
   static HIPIFY_GROUP_FN T hipify_scan(T value, Operator&& combine) {
     for (unsigned distance = 1; distance < Size; distance *= 2) {
-      const T prefix = wavefront::read(value, Base::Warp::source_up(distance, Size));
+      const T prefix = Base::read(value, Base::Warp::source_up(distance, Size));
       if (wavefront::lane() % Size >= distance) value = combine(value, prefix);
     }
     return value;
@@ -100,11 +101,12 @@ class Tile<Size, true> : public LaneTile<Size> {
  public:
   static HIPIFY_GROUP_FN void sync() {
     const unsigned wavefronts = Size / wavefront::width();
-    if (wavefronts == 1) return wavefront::sync();
+    wavefront::sync(wavefront::everyone());
+    if (wavefronts == 1) return;
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
     unsigned ticket = 0;
     if (wavefront::lane() == 0) ticket = atomicAdd(arrivals(), 1u);
-    const unsigned round = wavefront::read(ticket, 0) / wavefronts;
+    const unsigned round = wavefront::read(ticket, 0, wavefront::everyone()) / wavefronts;
     while (__atomic_load_n(arrivals(), __ATOMIC_RELAXED) / wavefronts == round) __builtin_amdgcn_s_sleep(1);
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
   }
@@ -127,7 +129,7 @@ class Tile<Size, true> : public LaneTile<Size> {
     publish(Warp::hipify_reduce(value, combine), 0);
     collect(value, wavefront::lane() % warps);
     sync();
-    return wavefront::butterfly(warps, value, combine);
+    return wavefront::butterfly(::hipify::Warp32::group(), warps, value, combine);
   }
 
   template <class T, class Operator>
@@ -136,13 +138,14 @@ class Tile<Size, true> : public LaneTile<Size> {
     publish(value, 31);
     collect(total, wavefront::lane() % warps);
     sync();
-    total = wavefront::read(Tile<warps>::hipify_scan(total, combine), ::hipify::Warp32::source_at(own_warp() - 1, 32));
+    total = Tile<warps>::hipify_scan(total, combine);
+    total = wavefront::read(total, ::hipify::Warp32::source_at(own_warp() - 1, 32), ::hipify::Warp32::group());
     return own_warp() ? combine(value, total) : value;
   }
 
   template <class T>
   static HIPIFY_GROUP_FN T hipify_previous(const T& value) {
-    T previous = wavefront::read(value, ::hipify::Warp32::source_up(1, 32));
+    T previous = wavefront::read(value, ::hipify::Warp32::source_up(1, 32), ::hipify::Warp32::group());
     publish(value, 31);
     if (own_warp() && ::hipify::Warp32::lane() == 0) collect(previous, own_warp() - 1);
     sync();

@@ -1,1 +1,0 @@
-"""How threads move through a function: its statements, and which threads take a branch."""
