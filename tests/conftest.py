@@ -21,6 +21,14 @@ def pytest_generate_tests(metafunc):
             metafunc.parametrize(fixture, names if is_wide else [toolchains.MAIN_ROCM], indirect=True)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share their fixtures, so one worker gets them all. Programs share nothing, and are spread."""
+    for item in items:
+        if item.path.parent.name != "programs":
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Tests leave nothing in the developer's."""

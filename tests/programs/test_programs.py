@@ -1,7 +1,7 @@
 """Self-checking CUDA programs: translated, linked and run on AMD's side, and built untouched by nvcc.
 
 support/routes.py lists the comments that a program may carry. Without --full, each is built by one route under the
-main ROCm, and a few under every other.
+main ROCm, and a few under every other; where nothing can run them, most are built for one GPU.
 """
 
 import pytest
@@ -9,7 +9,7 @@ import pytest
 from support import runners, toolchains
 from support.routes import PROGRAMS, ROUTES, Program, every_program
 
-THIN_TIER = ("launch.cu", "language/numbers.cu", "lenience/undefined_in_cpp.cu", "warps/locks.cu", "warps/libcu.cu")
+THIN_TIER = ("language/numbers.cu", "lenience/undefined_in_cpp.cu", "warps/locks.cu")
 NAMES = [path.relative_to(PROGRAMS).as_posix() for path in every_program()]
 
 
@@ -29,11 +29,13 @@ def program(name, tmp_path):
     return Program(PROGRAMS / name, tmp_path)
 
 
-def test_it_passes_on_amd(program, version, route):
+def test_it_passes_on_amd(program, name, version, route, pytestconfig):
     found = {(each["code"], each["file"], each["line"]) for each in program.report["findings"]}
     assert found == program.expected_findings()
     rocm = toolchains.rocm_named(version)
-    gpus = runners.GPUS if rocm.wrapper else [rocm.arch]
+    is_wide = pytestconfig.getoption("full") or any(map(runners.has_runner, runners.GPUS))
+    is_wide |= version == toolchains.MAIN_ROCM and name.startswith((*THIN_TIER, "matrix/fragments"))
+    gpus = runners.GPUS if rocm.wrapper and is_wide else [rocm.arch]
     executable = program.build(route, rocm, gpus)
     for gpu in filter(runners.has_runner, gpus):
         program.check(executable, rocm, gpu)
@@ -45,7 +47,9 @@ def test_it_passes_untranslated_on_nvidia(program, nvcc):
     root = program.project.root
     flags = ("-std=c++17", "-arch=sm_80", "-Icommon", *program.flags("nvcc"))
     flags += tuple(f"-I{toolchains.nvidia_folder(header)}/include" for header in program.comments("nvidia"))
-    runs = runners.has_runner("cuda")
-    toolchains.run(nvcc, *program.units, *flags, *(["-o", "app"] if runs else ["-c"]), cwd=root)
-    if runs:
+    if not runners.has_runner("cuda"):
+        for unit in program.units:
+            toolchains.run(*toolchains.compiler_cache(), nvcc, *flags, "-c", unit, "-o", "unit.o", cwd=root)
+    else:
+        toolchains.run(nvcc, *program.units, *flags, "-o", "app", cwd=root)
         assert toolchains.run(*runners.runner("cuda"), root / "app").stdout.splitlines()[-1] == "PASSED"

@@ -30,6 +30,12 @@ def run(*command, check=True, **options):
     return result
 
 
+def compiler_cache():
+    """The words to put before a compiler whose results do not depend on the tool."""
+    folder = os.environ.get("HIPIFY_TEST_CCACHE")
+    return ("env", f"CCACHE_DIR={folder}", "CCACHE_NOHASHDIR=1", "ccache") if folder and shutil.which("ccache") else ()
+
+
 def nvidia_folder(header):
     """The toolkit or the wheel that has this header of one of NVIDIA's libraries. The test skips without it."""
     wheels = find_spec("nvidia")
