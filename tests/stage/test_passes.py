@@ -28,6 +28,7 @@ LEFT_ALONE = {
     "reduction": "for (int s = n; s; s /= 2) { if (t < s) v[t] += v[t + s]; __syncthreads(); }",
     "swap_loop": "int old = *p, seen; do old = atomicCAS(p, seen = old, old * t + 1); while (old != seen); v[t] = 1;",
     "blocks_lock": "if (!t) while (atomicCAS(p, 0, 1)); __syncthreads(); v[t] += 1; __syncthreads(); if (!t) *p = 0;",
+    "list_append": "for (int at = t; (at = atomicCAS(p + at, -1, t)) != -1;); v[t] = 1;",
     "other_block": "while (!*v); p[t] = 1;",
     "shuffles": "int x = p[t]; for (int s = 16; s; s /= 2) x += __shfl_xor_sync(~0u, x, s); if (!t) *v = x;",
     "tile": "auto g = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block());"

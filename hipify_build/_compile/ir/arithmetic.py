@@ -39,9 +39,8 @@ def _clamp(function: Function) -> list[str]:
             return shift[0]
         lines.append(shift[0])
         name, kind, last = f"%hipify.shift.{next(numbers)}", f"i{bits}", int(bits) - 1
-        steps = [
-            f"{name}.count = and {kind} {distance}, {2**32 - 1 if bits == '64' else -1}"
-        ]  # PTX reads 32 bits of it
+        # PTX reads 32 bits of the count.
+        steps = [f"{name}.count = and {kind} {distance}, {2**32 - 1 if bits == '64' else -1}"]
         steps.append(f"{name}.fits = icmp ule {kind} {name}.count, {last}")
         if operation == "ashr":
             steps.append(f"{name} = select i1 {name}.fits, {kind} {name}.count, {kind} {last}")

@@ -104,6 +104,19 @@ class Body:
         self.blocks[target] = [merged(each) if each.opcode == "phi" else each for each in self.blocks[target]]
         return label
 
+    def copy(self, labels: Sequence[str], source: str, renamed: Mapping[str, str] = {}) -> dict[str, str]:
+        """Copy blocks, for control to enter only from `source`. Returns the new names of them and of their values."""
+        old = (*labels, *(each.result for _, each in self.instructions(labels) if each.result))
+        names = {name: self.new_name("copy") for name in old} | dict(renamed)
+
+        def copied(each: Instruction) -> Instruction:
+            if each.opcode == "phi":
+                each = each.with_incoming([entry for entry in each.incoming if entry[1] in names or entry[1] == source])
+            return Instruction(each.text.replace(each.result, names.get(each.result, ""), 1)).renamed(names)
+
+        self.blocks |= {names[label]: [*map(copied, self.blocks[label])] for label in labels}
+        return names
+
     def redirect(self, source: str, old: str, new: str) -> None:
         """The loop's metadata goes, since the edge may no longer close it."""
         text = re.sub(r", !llvm.loop !\d+", "", self.blocks[source][-1].text)

@@ -17,53 +17,10 @@ _TYPE_START = deferred(rf'(?<![\w.%"(])(?:(?:{_SCALAR})(?![\w.])|[<{{\[])')
 _ATTRIBUTE_WITH_ARGUMENTS = deferred(r"\b(?:range|nofpclass|syncscope)\([^()]*\)")
 ANY_SPACE, SHARED, PRIVATE = "ptr", "ptr addrspace(3)", "ptr addrspace(5)"
 _OPENING, _CLOSING = "([{<", ")]}>"
-CASTS = frozenset(
-    [
-        "trunc",
-        "zext",
-        "sext",
-        "fptrunc",
-        "fpext",
-        "fptoui",
-        "fptosi",
-        "uitofp",
-        "sitofp",
-        "ptrtoint",
-        "ptrtoaddr",
-        "inttoptr",
-        "bitcast",
-        "addrspacecast",
-    ]
-)
-_LIKE_FIRST_OPERAND = frozenset(
-    [
-        "add",
-        "sub",
-        "mul",
-        "udiv",
-        "sdiv",
-        "urem",
-        "srem",
-        "shl",
-        "lshr",
-        "ashr",
-        "and",
-        "or",
-        "xor",
-        "fneg",
-        "fadd",
-        "fsub",
-        "fmul",
-        "fdiv",
-        "frem",
-        "freeze",
-        "load",
-        "phi",
-        "call",
-        "insertelement",
-        "insertvalue",
-    ]
-)
+_CASTS = "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast"
+_ARITHMETIC = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fneg fadd fsub fmul fdiv frem"
+CASTS = frozenset(_CASTS.split())
+_LIKE_FIRST_OPERAND = frozenset((*_ARITHMETIC.split(), "freeze", "load", "phi", "call", "insertelement", "insertvalue"))
 
 
 class Instruction:

@@ -1,4 +1,4 @@
-"""A compare-and-swap loop that goes round only because another thread got ahead waits for nobody."""
+"""Loops that read what other threads write, and yet wait for nobody."""
 
 from hipify_build._base.patterns import deferred
 from hipify_build._compile.ir.flow import Graph, Loop
@@ -6,10 +6,32 @@ from hipify_build._compile.ir.instructions import Instruction, value_in
 
 _ORDERING = deferred(r" (?:syncscope\(.*|unordered|monotonic|acquire|seq_cst)$")
 _KEEP_THE_BITS = ("bitcast", "freeze", "inttoptr", "ptrtoint", "addrspacecast")
+_NO_ARITHMETIC = ("phi", "select", "load", "atomicrmw", "cmpxchg", "call")
 _EQUALITIES = {"eq": True, "oeq": True, "ueq": True, "ne": False, "one": False, "une": False}
 
 
+def follows_links(graph: Graph, loop: Loop, access: Instruction) -> bool:
+    """Each round goes on to the place that the last one read, as in a list or a cuckoo table."""
+
+    def leaves(value: str) -> set[str]:
+        """What in the loop it is computed from, by arithmetic alone."""
+        pending, found = [value], set()
+        while pending:
+            label, made = graph.definitions.get(name := pending.pop(), ("", None))
+            if made and label in loop.blocks and name not in found:
+                found.add(name)
+                pending += made.operands if made.opcode not in _NO_ARITHMETIC else ()
+        return {name for name in found if graph.definitions[name][1].opcode in _NO_ARITHMETIC}
+
+    address = value_in(_ORDERING.sub("", access.pointer)) if access.opcode != "call" else ""
+    chosen = [graph.definitions[name] for name in leaves(address)]
+    if len(chosen) != 1 or chosen[0][0] != loop.header or chosen[0][1].opcode != "phi":
+        return False
+    return all(leaves(value) == {access.result} for value, source in chosen[0][1].incoming if source in loop.blocks)
+
+
 def is_lock_free(graph: Graph, loop: Loop) -> bool:
+    """It goes round only because another thread got ahead of its compare-and-swap."""
     swaps = (each for _, each in graph.body.instructions(loop.blocks) if each.opcode == "cmpxchg")
     return any(_Attempt(graph, loop, swap).always_progresses() for swap in swaps)
 
@@ -63,13 +85,8 @@ class _Attempt:
             return next((_EQUALITIES[word] for word in made.rest.split() if word in _EQUALITIES), None)
         values = [*map(self._on_success, operands)] if made.opcode in ("select", "and", "or", "xor") else [None]
         if made.opcode == "select":
-            return (
-                values[1 if values[0] else 2]
-                if values[0] is not None
-                else values[1]
-                if values[1] == values[2]
-                else None
-            )
+            chosen = {values[1 if values[0] else 2]} if values[0] is not None else {*values[1:]}
+            return chosen.pop() if len(chosen) == 1 else None
         if made.opcode == "xor":
             return None if None in values else values[0] != values[1]
         deciding = made.opcode == "or"

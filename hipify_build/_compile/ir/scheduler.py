@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hipify_build._compile.ir import latch, markers, shortcut, ssa
-from hipify_build._compile.ir.flow import END
+from hipify_build._compile.ir.flow import END, reach
 from hipify_build._compile.ir.hazards import Hazards, Region
 from hipify_build._compile.ir.instructions import Instruction, phi
 from hipify_build._compile.ir.latch import AT_BARRIER, DONE, RUNNABLE, Lines, State
@@ -18,8 +18,9 @@ from hipify_build._compile.ir.module import IrError
 from hipify_build._compile.ir.waits import BARRIER_CALL, Waits
 
 _EXCHANGE_KEYS = {kind: 2**20 + index for index, kind in enumerate((markers.READ, markers.BALLOT, markers.MEET))}
+_EVERYONE = "-1"
 UNSCHEDULABLE = (
-    "threads may wait for one another in or across this call, and it cannot be inlined, since it is recursive; "
+    "threads may wait here for one another, and a recursive function cannot be inlined to give each its turn; "
     "turn the recursion into a loop, or move the wait out of it"
 )
 
@@ -34,12 +35,19 @@ def schedule(waits: Waits, regions: list[Region], clang_version: int) -> None:
     body, module = waits.body, waits.summary.module
     wavefront = Wavefront(module, body.function)
     regions = sorted(regions, key=lambda each: waits.graph.rank[each.entry])
-    if wavefront.lanes > WARP:
+    if wavefront.lanes > WARP and (spinning := [each for each in regions if _has_spin(waits, each)]):
         in_one_warp = set[str]().union(*(each.blocks for each in Hazards(waits, is_one_warp=True).regions))
-        for region in (each for each in regions if each.blocks.isdisjoint(in_one_warp)):
+        for region in (each for each in spinning if each.blocks.isdisjoint(in_one_warp)):
             shortcut.add(body, module, region, Lines(body, wavefront, clang_version))
-    ssa.repair(body, module, [_Scheduler(waits, region, wavefront, clang_version).rewrite() for region in regions])
+    schedulers = [_Scheduler(waits, region, wavefront, clang_version) for region in regions]
+    ssa.repair(body, module, [each.rewrite() for each in schedulers])
+    for each in schedulers:
+        each.gather_at_latch()
     body.store()
+
+
+def _has_spin(waits: Waits, region: Region) -> bool:
+    return any(loop.header in region.blocks for loop in waits.spins)
 
 
 class _Scheduler:
@@ -50,12 +58,16 @@ class _Scheduler:
         self._inside, self._stops = set(region.blocks), list[_Stop]()
         self._state = State(*(self._body.new_name(name) for name in State._fields))
         self._live, self._got, self._votes = (self._body.new_name(name) for name in ("live", "got", "votes"))
+        self._is_hopeful = region.yields is None and not _has_spin(waits, region)
+        self._copies: dict[str, str] = {}
 
     def rewrite(self) -> ssa.Round:
         region, body = self._region, self._body
         start = body.funnel(self._sources(region.entry, inside=False), region.entry, "start")
         finish, after = self._single_exit()
         stopping = set(self._stop_at_waits()) if region.yields is None else {source for source, _ in region.yields}
+        if self._is_hopeful:
+            self._copy_for_first_round(start)
         spinning = [loop for loop in self._waits.spins if region.yields is None]
         stopping |= {loop.header for loop in spinning}
         edges = set(region.yields or ())
@@ -64,10 +76,29 @@ class _Scheduler:
                 edges |= {(source, loop.header) for source in loop.latches if source in region.blocks}
         for source, target in sorted(edges):
             self._stop(body.funnel([source], target, "aside"), State(key=RUNNABLE))
-        first = self._leave(start, self._head)
+        first = self._leave(start, self._copies.get(region.entry, self._head))
         self._stops.append(_Stop(finish, after, State(place=DONE)))
-        body.blocks[finish][-1] = Instruction(f"  br label {self._latch}")
         return self._close(start, first, after)
+
+    def gather_at_latch(self) -> None:
+        """After a copy, the latch starts the loop. All lanes must come into the loop at once, and round it at once."""
+        blocks, copied = self._body.blocks, set(self._copies.values())
+        sources = [label for label in blocks if self._latch in blocks[label][-1].targets] if copied else []
+        for is_copied in (True, False) if copied else ():
+            label = self._body.funnel(
+                [each for each in sources if (each in copied) == is_copied], self._latch, "gather"
+            )
+            lines = Lines(self._body, self._wavefront, self._clang_version)
+            lines.fence_off()
+            blocks[label][-1:-1] = lines.take()
+
+    def _copy_for_first_round(self, start: str) -> None:
+        """With no spin, lanes that could part seldom do. So they start in a copy whose loops are whole."""
+        body, lines = self._body, Lines(self._body, self._wavefront, self._clang_version)
+        edges = {label: block[-1].targets for label, block in body.blocks.items()}
+        labels = sorted(reach([self._region.entry], edges, before={self._latch}))
+        self._copies = body.copy(labels, start, {self._live: lines.live_lanes()})
+        body.blocks[start][-1:-1] = lines.take()
 
     def _sources(self, target: str, inside: bool) -> list[str]:
         blocks = self._body.blocks
@@ -99,13 +130,10 @@ class _Scheduler:
 
     def _stop_at_waits(self) -> Iterator[str]:
         together = self._already_together()
-        for label in (
-            label for label in self._graph.order if label in self._region.blocks and label in self._waits.kinds
-        ):
+        for label in sorted(self._region.blocks & self._waits.kinds.keys(), key=self._graph.rank.__getitem__):
             call = self._body.blocks[label][0]
             if call.callee == BARRIER_CALL:
-                del self._body.blocks[label][0]
-                self._stop(label, State(key=AT_BARRIER))
+                self._stop_at_barrier(label, call)
             elif not markers.kind_of(call):
                 raise IrError(UNSCHEDULABLE, call.text)
             elif label in self._region.exchanges or together[label] != _group(call):
@@ -113,6 +141,16 @@ class _Scheduler:
             else:
                 continue
             yield label
+
+    def _stop_at_barrier(self, label: str, call: Instruction) -> None:
+        body, lines = self._body, Lines(self._body, self._wavefront, self._clang_version)
+        del body.blocks[label][0]
+        waiting = label
+        if self._is_hopeful:
+            onward = body.blocks[label][-1].text
+            waiting, direct = body.new_block("wait", onward), body.new_block("direct", call.text, onward)
+            lines.end(label, f"br i1 {lines.any_missing(_EVERYONE, self._live)}, label {waiting}, label {direct}")
+        self._stop(waiting, State(key=AT_BARRIER))
 
     def _already_together(self) -> dict[str, object]:
         """For each block, the group whose lanes have met on every way to it, with no chance to part since."""
@@ -143,10 +181,11 @@ class _Scheduler:
         result_type, shared = ("i32", self._got) if kind == markers.READ else ("i64", self._votes)
         incoming = [(shared, self._stop(waiting, state))]
         branch = f"  br label {waiting}"
-        # Unless the mask is a constant, lanes here may name groups that overlap, and only the latch can tell.
-        if not mask.startswith("%"):
+        # Unless the mask is a constant, lanes here may name groups that overlap, so any missing lane may matter.
+        if self._is_hopeful or not mask.startswith("%"):
+            awaited = _EVERYONE if mask.startswith("%") else lanes
             direct = body.new_block("direct", f"  br label {following}")
-            branch = f"  br i1 {lines.any_missing(lanes, self._live)}, label {waiting}, label {direct}"
+            branch = f"  br i1 {lines.any_missing(awaited, self._live)}, label {waiting}, label {direct}"
             if is_exchange and call.result:
                 body.blocks[direct].insert(
                     0, own := Instruction(call.text.replace(call.result, body.new_name("own"), 1))
@@ -160,6 +199,11 @@ class _Scheduler:
     def _close(self, start: str, first: str, after: str) -> ssa.Round:
         body, state, stops = self._body, self._state, self._stops[:-1]
         noted = [(stop.state, stop.leaving) for stop in self._stops]
+        noted += [
+            (State._make(map(self._copies.get, values, values)), self._copies[label])
+            for values, label in noted
+            if label in self._copies
+        ]
         is_idle = any(stop.state.key != RUNNABLE for stop in stops)
         idle = body.new_block("idle", f"  br label {self._latch}") if is_idle else ""
         noted += [(state, idle)] if is_idle else []
@@ -171,11 +215,12 @@ class _Scheduler:
         body.blocks[self._latch].append(Instruction(f"  br i1 {is_done}, label {after}, label {deciding}"))
         keys = {int(stop.state.key) for stop in stops}
         decided = latch.decide(lines, deciding, arrived, keys, self._head)
-        head = _phis(
-            state, [(State(place="0", key=RUNNABLE), start), (arrived._replace(key=decided.key), decided.block)]
-        )
-        head.append(phi(self._got, "i32", [("undef", start), (decided.got, decided.block)]))
-        head.append(phi(self._votes, "i64", [("undef", start), (decided.votes, decided.block)]))
+        starting = [] if self._is_hopeful else [start]
+        again = (arrived._replace(key=decided.key), decided.block)
+        head = _phis(state, [*((State(place="0"), each) for each in starting), again])
+        unset = [("undef", each) for each in starting]
+        head.append(phi(self._got, "i32", [*unset, (decided.got, decided.block)]))
+        head.append(phi(self._votes, "i64", [*unset, (decided.votes, decided.block)]))
         lines.live_lanes(self._live)
         place = state.place
         if is_idle:
@@ -186,7 +231,8 @@ class _Scheduler:
             *lines.take(),
             Instruction(f"  switch i32 {place}, label {idle or first} [ {' '.join(cases)} ]"),
         ]
-        return ssa.Round(start, self._head, idle, self._latch, after, {stop.back: stop.leaving for stop in self._stops})
+        leaving = {stop.back: stop.leaving for stop in self._stops}
+        return ssa.Round(start, self._head, idle, self._latch, after, leaving, self._copies)
 
 
 def _group(call: Instruction) -> object:

@@ -19,9 +19,7 @@ def add(body: Body, module: Module, region: Region, lines: Lines) -> None:
         join, region.exit = body.funnel([last], region.exit, "join"), last
     graph = Graph(body)
     labels = sorted(reach([region.entry], graph.successors, before={join}), key=graph.rank.__getitem__)
-    names = {name: body.new_name("copy") for name in (*labels, *(each.result for _, each in body.instructions(labels)))}
-    for label in labels:
-        body.blocks[names[label]] = [_copied(each, names, choice) for each in body.blocks[label]]
+    names = body.copy(labels, choice)
     if join != END:
         _pass_on_through(join, graph, module, set(labels), names)
     live = lines.live_lanes()
@@ -29,14 +27,6 @@ def add(body: Body, module: Module, region: Region, lines: Lines) -> None:
     is_one_warp = lines.add(f"or i1 {', '.join(halves)}")
     lines.end(
         choice, f"br i1 {is_one_warp}, label {names[region.entry]}, label {region.entry}", *body.blocks[choice][:-1]
-    )
-
-
-def _copied(each: Instruction, names: dict[str, str], choice: str) -> Instruction:
-    if each.opcode == "phi":  # a block that only traps may have other ways in
-        each = each.with_incoming([entry for entry in each.incoming if entry[1] in names or entry[1] == choice])
-    return Instruction(each.text.replace(each.result, names[each.result], 1) if each.result else each.text).renamed(
-        names
     )
 
 

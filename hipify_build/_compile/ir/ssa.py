@@ -24,6 +24,7 @@ class Round(NamedTuple):
     latch: str
     after: str  # where lanes come to when they are done
     leaving: Mapping[str, str]  # for each block at which lanes come back, `after` too, the one at which they stopped
+    copies: Mapping[str, str]  # the names of blocks and values in a copy that runs ahead of the loop
 
 
 @dataclass
@@ -65,10 +66,11 @@ def _carry(
         names, needed = _versions(graph, live - backs, given)
         phis += [(label, phi(names[label], kind, incoming)) for label, incoming in needed.items()]
         slot.values |= {stop: names[stop] for stop in stops}
+        slot.values |= {loop.copies[stop]: loop.copies[name] for stop in stops if stop in loop.copies}
         for place in stray:
             renamed[place][name] = names[place]
     for slot in slots:
-        if slot.values.keys() != {loop.leaving[loop.after]}:
+        if not slot.values.keys() <= {finish := loop.leaving[loop.after], loop.copies.get(finish)}:
             slot.values[loop.idle] = slot.at_head
             again = [(_UNSET if each == loop.start else slot.at_latch, each) for each in graph.predecessors[loop.head]]
             phis.append((loop.head, phi(slot.at_head, slot.kind, again)))

@@ -42,10 +42,8 @@ def demand_our_link(module: Module, tools: Tools) -> Iterator[str]:
 
 
 def accept_our_link(module: Module, tools: Tools) -> None:
-    for function in module.functions.values():
-        function.body = (
-            re.sub(rf"(?m)^.*@{_DEMAND}\(.*\n", "", function.body) if _DEMAND in function.body else function.body
-        )
+    for function in (each for each in module.functions.values() if _DEMAND in each.body):
+        function.body = re.sub(rf"(?m)^.*@{_DEMAND}\(.*\n", "", function.body)
 
 
 def _kernels(summary: Summary) -> list[str]:

@@ -108,7 +108,7 @@ class Waits:
         return is_unknown or call.callee[1:] in self.summary.writing
 
     def _is_spin(self, loop: Loop) -> bool:
-        senses = [each.result for _, each in self._senses(loop)]
+        senses = [each.result for _, each in self._senses(loop) if not retries.follows_links(self.graph, loop, each)]
         if not senses or retries.is_lock_free(self.graph, loop):
             return False
         if all(libraries.runs_in_step(self.summary.module, self.body.blocks[latch][-1]) for latch in loop.latches):
