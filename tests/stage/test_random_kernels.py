@@ -3,6 +3,7 @@
 import pytest
 
 from support import random_kernels, runners, toolchains
+from support.staged import Staged
 from support.thread_model import Block, UndefinedError, in_block, in_warp
 
 BATCH = 25
@@ -14,12 +15,13 @@ def pytest_generate_tests(metafunc):
         cases = [(toolchains.MAIN_ROCM, first, BATCH) for first in range(0, 500 if is_full else BATCH, BATCH)]
         others = [version for version in toolchains.EVERY_ROCM if version != toolchains.MAIN_ROCM]
         cases += [(version, 500 + BATCH * index, BATCH if is_full else 6) for index, version in enumerate(others)]
-        metafunc.parametrize(("rocm", "first", "count"), cases, indirect=["rocm"])
+        metafunc.parametrize(("version", "first", "count"), cases)
 
 
-def test_they_agree_with_the_model(staged, rocm, first, count):
+def test_they_agree_with_the_model(project, version, first, count):
+    rocm = toolchains.rocm_named(version)
     gpus = runners.GPUS if rocm.wrapper else [rocm.arch]
-    built = staged(random_kernels.program(range(first, first + count)), gpus=gpus)
+    built = Staged(project, rocm, random_kernels.program(range(first, first + count)), gpus=gpus)
     built.verify()
     assert any("hipify.latch" in text for text in built.bodies().values())
     for gpu in filter(runners.has_runner, gpus):

@@ -90,6 +90,7 @@ class Code(NamedTuple):
 class Scope(NamedTuple):
     depth: int = 3
     in_loop: bool = False
+    is_by_pointer: bool = False  # a further call by pointer might recurse, which stops the build
     lock: int = -1  # within a lock, a thread waits only for later locks, and does not leave
 
 
@@ -181,9 +182,11 @@ class _Writer:
 
     def _helper(self, scope):
         kind = self._pick(_HELPERS)
-        name = callee = self.function(kind.replace("by pointer", ""), scope._replace(in_loop=False), 0)
-        cuda = f"{{ auto* volatile callee = {callee}; callee({_ARGUMENTS}); }}\n"
-        cuda = cuda if kind == "by pointer" else f"{name}({_ARGUMENTS});\n"
+        is_by_pointer = kind == "by pointer" and not scope.is_by_pointer
+        inner = scope._replace(in_loop=False, is_by_pointer=is_by_pointer or scope.is_by_pointer)
+        name = self.function(kind.replace("by pointer", ""), inner, 0)
+        cuda = f"{{ auto* volatile callee = {name}; callee({_ARGUMENTS}); }}\n"
+        cuda = cuda if is_by_pointer else f"{name}({_ARGUMENTS});\n"
         return Code(cuda, f"yield from {name}(block, me, t, lane, warp)\n")
 
     def _lock(self, scope):

@@ -20,8 +20,8 @@ from hipify_build._compile.ir.waits import BARRIER_CALL, Waits
 _EXCHANGE_KEYS = {kind: 2**20 + index for index, kind in enumerate((markers.READ, markers.BALLOT, markers.MEET))}
 _EVERYONE = "-1"
 UNSCHEDULABLE = (
-    "threads may wait here for one another, and a recursive function cannot be inlined to give each its turn; "
-    "turn the recursion into a loop, or move the wait out of it"
+    "threads may wait here for one another, in a function that cannot be inlined, since it may call itself by name or "
+    "by pointer; turn the recursion into a loop, or move the wait out of it"
 )
 
 

@@ -54,12 +54,13 @@ def _refuse_waits_in_calls(summary: Summary) -> None:
     """What is still called after inlining must be right as it stands, for the arguments that it gets."""
     functions = summary.module.functions
     divergent: dict[str, set[str]] = {name: set() for name in _kernels(summary)}
-    pending = [*divergent]
+    pending, called_at = [*divergent], {name: functions[name].header for name in divergent}
     while pending:
         waits = Waits(functions[name := pending.pop()], summary)
         hazards = Hazards(waits, divergent[name])
         if hazards.regions and not functions[name].is_kernel:
-            raise IrError(scheduler.UNSCHEDULABLE, _first_line(waits, min(hazards.regions[0].waits)))
+            line = _first_line(waits, min(hazards.regions[0].waits))
+            raise IrError(scheduler.UNSCHEDULABLE, line if "!dbg" in line else called_at[name])
         for call in (waits.body.blocks[label][0] for label in waits.kinds):
             for callee in summary.waiting.intersection(summary.targets(call)):
                 pairs = zip(
@@ -69,6 +70,7 @@ def _refuse_waits_in_calls(summary: Summary) -> None:
                 if callee not in divergent or not varying <= divergent[callee]:
                     divergent[callee] = divergent.get(callee, set()) | varying
                     pending.append(callee)
+                    called_at[callee] = call.text if call.debug_location else called_at[name]
 
 
 def _first_line(waits: Waits, label: str) -> str:
