@@ -9,10 +9,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hipify_build._compile.ir.flow import Body, Graph, reach
-from hipify_build._compile.ir.instructions import Instruction, phi
+from hipify_build._compile.ir.instructions import PRIVATE, Instruction, phi
 from hipify_build._compile.ir.module import Module
 
 _UNSET = "undef"
+_MOST_STOPS_IN_REGISTERS = (
+    24  # the back end keeps each stop's values apart, and beyond this it spills and takes minutes
+)
 
 
 class Round(NamedTuple):
@@ -52,7 +55,7 @@ def _carry(
     phis, slots = list[tuple[str, Instruction]](), list[_Slot]()
     inside = reach(graph.successors[loop.head], graph.successors, before={loop.latch})
     sources = {**graph.predecessors, **{back: [leaving] for back, leaving in loop.leaving.items()}}
-    for home, made in graph.body.instructions(sorted(inside, key=graph.rank.__getitem__)):
+    for home, made in [*graph.body.instructions(sorted(inside, key=graph.rank.__getitem__))]:
         users = graph.users.get(name := made.result, ())
         places = {place for label, user in users for place in _places(name, label, user) if place in graph.rank}
         if not (stray := {place for place in places if not graph.dominators.is_above(home, place)}):
@@ -60,6 +63,11 @@ def _carry(
         live, kind = reach(stray, sources, before={home}), made.result_type(module)
         backs = live & loop.leaving.keys()
         stops = {loop.leaving[back] for back in backs}
+        if len(loop.leaving) > _MOST_STOPS_IN_REGISTERS:
+            stores = [(home, name), *((loop.copies[stop], loop.copies[name]) for stop in stops & loop.copies.keys())]
+            for place, loaded in _through_memory(graph.body, kind, sorted(stores), stray).items():
+                renamed[place][name] = loaded
+            continue
         if not (slot := next((each for each in slots if each.kind == kind and stops.isdisjoint(each.values)), None)):
             slots.append(slot := _Slot(kind, graph.body.new_name("slot"), graph.body.new_name("slot")))
         given = {back: slot.at_latch if back == loop.after else slot.at_head for back in backs} | {home: name}
@@ -77,6 +85,18 @@ def _carry(
         stopped = [(slot.values.get(each, _UNSET), each) for each in graph.predecessors[loop.latch]]
         phis.append((loop.latch, phi(slot.at_latch, slot.kind, stopped)))
     return phis
+
+
+def _through_memory(body: Body, kind: str, stores: list[tuple[str, str]], places: set[str]) -> dict[str, str]:
+    """Returns the value's name in each of `places`. Were the local not volatile, the back end would make phis of it."""
+    local, names = body.new_name("saved"), {place: body.new_name("kept") for place in sorted(places)}
+    body.blocks[body.entry].insert(0, Instruction(f"  {local} = alloca {kind}, addrspace(5)"))
+    for label, value in stores:
+        body.blocks[label].insert(-1, Instruction(f"  store volatile {kind} {value}, {PRIVATE} {local}"))
+    for label, name in names.items():
+        first = sum(each.opcode == "phi" for each in body.blocks[label])
+        body.blocks[label].insert(first, Instruction(f"  {name} = load volatile {kind}, {PRIVATE} {local}"))
+    return names
 
 
 def _places(name: str, label: str, user: Instruction) -> list[str]:
