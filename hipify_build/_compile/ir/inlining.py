@@ -9,6 +9,7 @@ from hipify_build._compile.ir.module import Function, Module
 from hipify_build._compile.ir.waits import NO_WAIT, Summary
 
 _PASSING = re.compile(r"\b(?:byval|byref|sret)\([^()]*\)|\b(?:zeroext|signext|inreg|align \d+)\b")
+_CALLEES_SPACE = re.compile(r"(?<!ptr) addrspace\(\d+\)")
 
 
 def prepare(summary: Summary) -> None:
@@ -33,9 +34,11 @@ def _sift_calls(module: Module, function: Function, targets: list[Function], pre
         passing = (" ".join([kind, *_PASSING.findall(each)]) for kind, each in zip(types, call.arguments, strict=True))
         parameters = ", ".join(f"{kind} %p{index}" for index, kind in enumerate(passing))
         name = f"@{prefix}.{next(numbers)}"
-        module.append(_dispatcher(name, result, parameters, fitting, module.target_of(function)))
+        space = "".join(_CALLEES_SPACE.findall(call.text))  # a virtual function's address has one
+        module.append(_dispatcher(name, result, space, parameters, fitting, module.target_of(function)))
         opening = f"{call.callee}({'' if types else ')'}"
-        return call.text.replace(opening, f"{name}(ptr {call.callee}{', ' if types else ')'}", 1)
+        text = _CALLEES_SPACE.sub("", call.text)
+        return text.replace(opening, f"{name}(ptr {space} {call.callee}{', ' if types else ')'}", 1)
 
     function.body = INDIRECT_CALL.sub(sifted, function.body)
 
@@ -44,7 +47,7 @@ def _types(function: Function) -> tuple[str, list[str]]:
     return leading_type(function.signature[0]), [*map(leading_type, parameters_of(function))]
 
 
-def _dispatcher(name: str, result: str, parameters: str, targets: list[Function], target: str) -> str:
+def _dispatcher(name: str, result: str, space: str, parameters: str, targets: list[Function], target: str) -> str:
     def call(index: int, callee: str, attribute: str = "") -> list[str]:
         value = "" if result == "void" else f"%result{index}"
         return [
@@ -52,8 +55,9 @@ def _dispatcher(name: str, result: str, parameters: str, targets: list[Function]
             f"  ret {result} {value}",
         ]
 
-    header = f"define internal {result} {name}(ptr %callee{parameters and ', '}{parameters})"
+    header = f"define internal {result} {name}(ptr {space} %given{parameters and ', '}{parameters})"
     lines = [f"{header} alwaysinline convergent {target} {{"]
+    lines.append(f"  %callee = {'addrspacecast' if space else 'bitcast'} ptr {space} %given to ptr")
     for index, function in enumerate(targets):
         lines += [
             f"  %is{index} = icmp eq ptr %callee, @{function.name}",
