@@ -92,7 +92,8 @@ class _Compilation:
         (main := self._folder / "hipify_program.cu").write_bytes(os.fsencode("\n".join([*lines, ""])))
         unit, output = Unit(self._job, str(main), "cu"), workspace.path("code")
         workspace.messages = b"".join(encode(f"{finding(each)}\n") for each in unit.findings())
-        unit.build([*CODE_OBJECT, "-o", output])
+        bare = ["--no-gpu-bundle-output"] * (len(self._job.targets) == 1)  # as from hipRTC, for cuLinkAddData
+        unit.build([*CODE_OBJECT, *bare, "-o", output])
         names = (self._lowered(index, expression) for index, expression in enumerate(fields["expression"]))
         # PTX ends with a zero, which a program may leave off.
         return b"".join(part + b"\0" for part in (*names, read_bytes(output, output)))
