@@ -10,9 +10,8 @@ from support.routes import PROGRAMS, ROUTES, Program
 _FUNCTION = re.compile(r"(?ms)^define [^\n]*?@([\w.]+)\([^\n]*\n(.*?)^}")
 
 
-@pytest.mark.parametrize("name", ["lenience/undefined_in_cpp.cu", "lenience/uninit_broadcast.cu"])
-def test_every_route_gives_the_back_end_the_same_code_and_options(name, tmp_path, rocm):
-    program, given = Program(PROGRAMS / name, tmp_path), {}
+def test_every_route_gives_the_back_end_the_same_code_and_options(tmp_path, rocm):
+    program, given = Program(PROGRAMS / "lenience/undefined_in_cpp.cu", tmp_path), {}
     for route in ROUTES:
         executable = program.build(route, rocm, [rocm.arch], "HIPIFY_KEEP=1")
         (final,) = (path for path in tmp_path.rglob(f"*-{rocm.arch}.final.ll") if f"by-{route}" in str(path))

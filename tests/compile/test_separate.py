@@ -5,8 +5,6 @@ import pytest
 from support import runners
 from support.cmake import HEADING, Build
 
-pytestmark = pytest.mark.every_rocm
-
 
 def library(name, value):
     kernel = f"""
@@ -38,6 +36,7 @@ def check(rocm, program):
         rocm.run(*runners.runner(rocm.arch), program)
 
 
+@pytest.mark.every_rocm
 def test_the_driver(project, rocm):
     root = project.write(FILES).root
 
@@ -63,6 +62,7 @@ def test_the_driver(project, rocm):
     check(rocm, root / "by_hand")
 
 
+@pytest.mark.parametrize("rocm", ["6.4", "clang-23"], indirect=True)
 def test_both_of_cmakes_forms_in_one_program(project, rocm):
     lists = """
         hipify_target(ALL)

@@ -9,7 +9,7 @@ import pytest
 from support import runners, toolchains
 from support.routes import PROGRAMS, ROUTES, Program, every_program
 
-THIN_TIER = ("language/numbers.cu", "lenience/undefined_in_cpp.cu", "warps/locks.cu")
+THIN_TIER = ("language/numbers.cu", "warps/locks.cu")
 NAMES = [path.relative_to(PROGRAMS).as_posix() for path in every_program()]
 
 

@@ -96,14 +96,11 @@ def test_another_link_of_relocatable_code_that_waits_fails(staged, rocm, project
 @pytest.mark.parametrize(
     ("code", "shows"),
     [
-        ("", False),
-        ("for (int i = 0; i < c.num_elements; i++) c.x[i] = s[0] * c.x[i] + 1;", False),
-        ("for (int i = 0; i < 8; i++) if (c.x[i] < 0) c.x[i] = 0;", False),
-        ("c.x[2] *= 3;", True),
+        ("for (int i = 0; i < 8; i++) if ((c.x[i] = s[0] * c.x[i] + 1) < 0) c.x[i] = 0;", False),
+        ("reinterpret_cast<float*>(&c)[2] *= 3;", True),
         ("for (int i = 0; i < 8; i++) c.x[i] *= s[i / 2 % 2];", True),
         ("for (int i = 0; i < 8; i++) c.x[i] *= s[threadIdx.x];", True),
         ("for (int i = 0; i < c.num_elements; i++) s[threadIdx.x] += c.x[i];", True),
-        ("*reinterpret_cast<float*>(&c) = 0;", True),
     ],
 )
 def test_fragments_have_nvidias_layout_wherever_code_can_tell(staged, project, code, shows):

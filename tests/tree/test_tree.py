@@ -251,3 +251,9 @@ def test_memory_stays_small_at_thirty_thousand_files(project):
         code += "from hipify_build._frontends.cli.main import program; program()"
         said = run(sys.executable, "-c", code, "src", "-j", "1", cwd=project.root, env=ENVIRONMENT).stdout
         assert expected in said and int(re.search(r"VmHWM:\s*(\d+)", said)[1]) < 200_000
+
+
+def test_the_options_header_follows_a_change_of_warps(project):
+    project.translate("")
+    project.translate("", settings='warp = "native"')
+    assert '"native_warp": true' in project.output("hipify/options.h")

@@ -7,6 +7,7 @@ from hipify_build._base import limits
 from hipify_build._base.errors import HipifyError, SettingsError
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import holds
+from hipify_build._project.options_header import general_options
 from hipify_build._settings.model import Settings
 from hipify_build._translate.results import without_supplied
 from hipify_build._tree.audit import drift, entries, patterns, selection, switches
@@ -86,6 +87,8 @@ def _write(outcome: Outcome, tree: OutputFolder, resolver: Resolver, traversal: 
             if staged_name := tree.stage(name, content):
                 staged[name] = staged_name
 
+    # The options header records the warps too, which for a source are no part of this recipe.
+    recipe = record.digest(f"{recipe} {general_options(settings).native_warp}".encode())
     intact = _intact(tree, record.NO_SOURCE + recipe)
     support = {} if intact else extras.support_files(settings, own_code())
     if clashes := records.keys() & (intact or support).keys():
