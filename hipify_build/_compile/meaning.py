@@ -27,6 +27,7 @@ _DEFAULTS = (
 )
 _OLD_STANDARDS = {f"-std={kind}++{year}" for kind in ("c", "gnu") for year in ("03", "11", "14")}
 _FIRST_WITH_RESERVED_BRANCH_REGISTER = 17
+_FIRST_TO_SPOIL_SCHEDULED_LOOPS = 22
 
 
 def for_unit(given: Sequence[str], language: str) -> list[str]:
@@ -42,9 +43,12 @@ def for_unit(given: Sequence[str], language: str) -> list[str]:
     return [*_DEFAULTS, *AS_LENIENT_AS_NVCC, *flags, *QUIET, *optimised, *whole, *users_flags()]
 
 
-def for_back_end(clang_version: int) -> list[str]:
-    """The register that clang sets aside for a branch of over 128 KiB can be the one that holds the return address."""
-    return ["-mllvm", "-amdgpu-long-branch-factor=0"] * (clang_version >= _FIRST_WITH_RESERVED_BRANCH_REGISTER)
+def for_back_end(clang_version: int, is_scheduled: bool) -> list[str]:
+    # The register that clang sets aside for a branch of over 128 KiB can be the one that holds the return address.
+    options = ["-amdgpu-long-branch-factor=0"] * (clang_version >= _FIRST_WITH_RESERVED_BRANCH_REGISTER)
+    # With CodeGenPrepare, a scheduled kernel with many locks has been seen to hang there.
+    options += ["-disable-cgp"] * (is_scheduled and clang_version >= _FIRST_TO_SPOIL_SCHEDULED_LOOPS)
+    return [word for option in options for word in ("-mllvm", option)]
 
 
 def with_newer_standard(flags: Sequence[str]) -> list[str] | None:

@@ -119,7 +119,8 @@ class Stage:
 
     def _back_end(self, job: Job) -> None:
         """From IR it can name a function, but not its line."""
-        result = self._workspace.attempt(job.adding(*meaning.for_back_end(job.clang_version)).words)
+        is_scheduled = any("%hipify.latch" in each.body for each in self.module.functions.values())
+        result = self._workspace.attempt(job.adding(*meaning.for_back_end(job.clang_version, is_scheduled)).words)
         if result.returncode and (error := re.search(r"error: (?:.*:\d+:\d+: )?(.*)", os.fsdecode(result.stderr))):
             named = [
                 self.module.functions[word]

@@ -20,7 +20,8 @@ def pytest_generate_tests(metafunc):
 
 def test_they_agree_with_the_model(project, version, first, count):
     rocm = toolchains.rocm_named(version)
-    gpus = runners.GPUS if rocm.wrapper else [rocm.arch]
+    # The emulator cannot decode some of what clang 23 makes of these for gfx1100.
+    gpus = runners.GPUS if rocm.wrapper and version != "clang-23" else [rocm.arch]
     built = Staged(project, rocm, random_kernels.program(range(first, first + count)), gpus=gpus)
     built.verify()
     assert any("hipify.latch" in text for text in built.bodies().values())
