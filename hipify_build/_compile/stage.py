@@ -106,7 +106,7 @@ class Stage:
         self.module = self.optimised(self.module)
         self._apply(after)
         self._workspace.last_device_ir = self.module.text()
-        self._back_end(self._job.reading_ir(self.saved("final")).adding(_AS_IT_IS))
+        self._back_end(self._job.reading_ir(self._written("final", self._workspace.last_device_ir)).adding(_AS_IT_IS))
 
     def _apply(self, when: When) -> None:
         for each in (each for each in PASSES if each.when == when):

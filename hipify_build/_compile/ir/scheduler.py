@@ -33,13 +33,13 @@ class _Stop(NamedTuple):
 
 def schedule(waits: Waits, regions: list[Region], clang_version: int) -> None:
     body, module = waits.body, waits.summary.module
-    wavefront = Wavefront(module, body.function)
+    lines = Lines(body, Wavefront(module, body.function), clang_version)
     regions = sorted(regions, key=lambda each: waits.graph.rank[each.entry])
-    if wavefront.lanes > WARP and (spinning := [each for each in regions if _has_spin(waits, each)]):
+    if lines.wavefront.lanes > WARP and (spinning := [each for each in regions if _has_spin(waits, each)]):
         in_one_warp = set[str]().union(*(each.blocks for each in Hazards(waits, is_one_warp=True).regions))
         for region in (each for each in spinning if each.blocks.isdisjoint(in_one_warp)):
-            shortcut.add(body, module, region, Lines(body, wavefront, clang_version))
-    schedulers = [_Scheduler(waits, region, wavefront, clang_version) for region in regions]
+            shortcut.add(body, module, region, lines)
+    schedulers = [_Scheduler(waits, region, lines) for region in regions]
     ssa.repair(body, module, [each.rewrite() for each in schedulers])
     for each in schedulers:
         each.gather_at_latch()
@@ -51,11 +51,11 @@ def _has_spin(waits: Waits, region: Region) -> bool:
 
 
 class _Scheduler:
-    def __init__(self, waits: Waits, region: Region, wavefront: Wavefront, clang_version: int) -> None:
+    def __init__(self, waits: Waits, region: Region, lines: Lines) -> None:
         self._waits, self._region, self._body, self._graph = waits, region, waits.body, waits.graph
-        self._wavefront, self._clang_version = wavefront, clang_version
+        self._lines = lines
         self._head, self._latch = self._body.new_name("head"), self._body.new_name("latch")
-        self._inside, self._stops = set(region.blocks), list[_Stop]()
+        self._stops: list[_Stop] = []
         self._state = State(*(self._body.new_name(name) for name in State._fields))
         self._live, self._got, self._votes = (self._body.new_name(name) for name in ("live", "got", "votes"))
         self._is_hopeful = region.yields is None and not _has_spin(waits, region)
@@ -88,13 +88,13 @@ class _Scheduler:
             label = self._body.funnel(
                 [each for each in sources if (each in copied) == is_copied], self._latch, "gather"
             )
-            lines = Lines(self._body, self._wavefront, self._clang_version)
+            lines = self._lines
             lines.fence_off()
             blocks[label][-1:-1] = lines.take()
 
     def _copy_for_first_round(self, start: str) -> None:
         """With no spin, lanes that could part seldom do. So they start in a copy whose loops are whole."""
-        body, lines = self._body, Lines(self._body, self._wavefront, self._clang_version)
+        body, lines = self._body, self._lines
         edges = {label: block[-1].targets for label, block in body.blocks.items()}
         labels = sorted(reach([self._region.entry], edges, before={self._latch}))
         self._copies = body.copy(labels, start, {self._live: lines.live_lanes()})
@@ -102,14 +102,18 @@ class _Scheduler:
 
     def _sources(self, target: str, inside: bool) -> list[str]:
         blocks = self._body.blocks
-        return [label for label in blocks if target in blocks[label][-1].targets and (label in self._inside) == inside]
+        return [
+            label
+            for label in blocks
+            if target in blocks[label][-1].targets and (label in self._region.blocks) == inside
+        ]
 
     def _single_exit(self) -> tuple[str, str]:
         """The last block within the loop, and the first after it."""
         body, target = self._body, self._region.exit
         if target == END:
             target = body.new_block("return", "  ret void")
-            for label in (label for label in self._inside if body.blocks[label][-1].opcode == "ret"):
+            for label in (label for label in self._region.blocks if body.blocks[label][-1].opcode == "ret"):
                 body.blocks[label][-1] = Instruction(f"  br label {target}")
         finish = body.funnel(self._sources(target, inside=True), target, "finish")
         return finish, self._leave(finish, self._latch)
@@ -143,7 +147,7 @@ class _Scheduler:
             yield label
 
     def _stop_at_barrier(self, label: str, call: Instruction) -> None:
-        body, lines = self._body, Lines(self._body, self._wavefront, self._clang_version)
+        body, lines = self._body, self._lines
         del body.blocks[label][0]
         waiting = label
         if self._is_hopeful:
@@ -158,9 +162,11 @@ class _Scheduler:
         after: dict[str, object] = {}
         for label in self._graph.order:
             arriving = {after.get(source) for source in self._graph.predecessors[label]}
-            known[label] = after[label] = arriving.pop() if len(arriving) == 1 and label in self._inside else None
+            known[label] = after[label] = (
+                arriving.pop() if len(arriving) == 1 and label in self._region.blocks else None
+            )
             call = self._body.blocks[label][0]
-            if label in self._waits.kinds and label in self._inside:
+            if label in self._waits.kinds and label in self._region.blocks:
                 after[label] = _group(call) if markers.kind_of(call) and label not in self._region.exchanges else None
         return known
 
@@ -168,7 +174,7 @@ class _Scheduler:
         """The lanes stop only if some that the mask names are missing."""
         body, kind = self._body, markers.kind_of(call)
         mask, first, *operands = map(markers.operand_of, call.arguments)
-        lines = Lines(body, self._wavefront, self._clang_version)
+        lines = self._lines
         lanes = lines.add(f"shl i64 {mask}, {lines.add(f'zext i32 {first} to i64')}")
         following = body.continuation(label, "met")
         is_exchange = label in self._region.exchanges and kind != markers.GATHER
@@ -208,7 +214,7 @@ class _Scheduler:
         idle = body.new_block("idle", f"  br label {self._latch}") if is_idle else ""
         noted += [(state, idle)] if is_idle else []
         arrived = State(*(body.new_name(name) for name in State._fields))
-        lines = Lines(body, self._wavefront, self._clang_version)
+        lines = self._lines
         lines.fence_off()
         is_done, deciding = lines.add(f"icmp eq i32 {arrived.place}, {DONE}"), body.new_name("decide")
         body.blocks[self._latch] = [*_phis(arrived, noted), *lines.take()]
