@@ -62,7 +62,7 @@ def test_the_driver(project, rocm):
     check(rocm, root / "by_hand")
 
 
-@pytest.mark.parametrize("rocm", ["6.4", "clang-23"], indirect=True)
+@pytest.mark.every_rocm
 def test_both_of_cmakes_forms_in_one_program(project, rocm):
     lists = """
         hipify_target(ALL)
