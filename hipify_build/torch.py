@@ -6,6 +6,7 @@ On a ROCm build of PyTorch, extensions are translated by hipify-build. On any ot
 from importlib import import_module as _import_module
 from typing import Any as _Any
 
+from hipify_build._frontends.torch import nvidia_view as _nvidia_view
 from hipify_build._frontends.torch.cuda_home import cuda_home as _cuda_home
 from hipify_build._frontends.torch.replacements import for_installed_torch as _for_installed_torch
 
@@ -21,6 +22,14 @@ except ModuleNotFoundError as error:
 
 _replaced = _for_installed_torch(_cpp_extension)
 __all__ = [*getattr(_cpp_extension, "__all__", ())]
+
+
+def show_nvidia_gpu(*packages: str) -> None:
+    """From now on a ROCm build of PyTorch tells these top-level packages what it tells a build under hipify-env."""
+    if _replaced:
+        _nvidia_view.AUDIENCE.packages.update(packages)
+        _nvidia_view.show_in_torch(_cpp_extension.torch)
+        _nvidia_view.show_in_cpp_extension(_cpp_extension)
 
 
 def __getattr__(name: str) -> _Any:

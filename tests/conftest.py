@@ -13,12 +13,17 @@ def pytest_addoption(parser):
 
 
 def pytest_generate_tests(metafunc):
-    """The main tier has one ROCm. A test that is marked `every_rocm` is the thin tier of the others."""
-    is_wide = metafunc.config.getoption("full") or metafunc.definition.get_closest_marker("every_rocm")
+    """The main tier has one ROCm. A test marked `every_rocm` is the thin tier of the others, or of those it names."""
+    is_full, mark = metafunc.config.getoption("full"), metafunc.definition.get_closest_marker("every_rocm")
+    wanted = (
+        toolchains.EVERY_ROCM
+        if is_full or (mark and not mark.args)
+        else (toolchains.MAIN_ROCM, *(mark.args if mark else ()))
+    )
     chosen = {mark.args[0] for mark in metafunc.definition.iter_markers("parametrize")}
     for fixture, names in (("rocm", toolchains.EVERY_ROCM), ("recent_rocm", [*toolchains.WRAPPERS])):
         if fixture in metafunc.fixturenames and fixture not in chosen:
-            metafunc.parametrize(fixture, names if is_wide else [toolchains.MAIN_ROCM], indirect=True)
+            metafunc.parametrize(fixture, [name for name in names if name in wanted], indirect=True)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from hipify_build._base.errors import HipifyError
 from hipify_build._base.suffixes import SOURCES
 from hipify_build._compile.nvcc import clang, parser
-from hipify_build._frontends.cmake import expressions, flags
+from hipify_build._frontends.cmake import flags, generator_expressions
 from hipify_build._project.matching import match
 from hipify_build._settings.lists import clean
 from hipify_build._settings.model import Pattern
@@ -52,8 +52,8 @@ def _nvcc(text: str) -> None:
 
 
 def _cmake(text: str) -> None:
-    expressions.map_items(text, flags.FlagMapper())
-    expressions.plain_items(expressions.for_hip(text))
+    generator_expressions.map_items(text, flags.FlagMapper())
+    generator_expressions.plain_items(generator_expressions.for_hip(text))
 
 
 def _pattern(text: str) -> None:

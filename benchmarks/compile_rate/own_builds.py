@@ -1,6 +1,7 @@
 """Run a program's own Makefile, or else its CMakeLists.txt, under hipify-env."""
 
 import hashlib
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from .translators import Setup, in_a_copy
 PACKAGE = Path(hipify_build.__file__).parent
 _PATIENCE = "1200"  # seconds
 _LINKED_TYPES = (b"\2\0", b"\3\0")  # of an ELF file, at offset 16: a program or a shared library
+_TELLING = re.compile(r"(?!.*: (?:note|warning): ).*(?:[Ee]rror|undefined|cannot)")
 _CMAKE = "cmake -B hipify-cmake && cmake --build hipify-cmake"
 
 
@@ -39,8 +41,7 @@ def first_error(program: Program, setup: Setup, arch: str) -> str | None:
     _clean(folder, setup.root / program.name)
     if run.returncode:
         lines = run.stderr.decode(errors="replace").splitlines() or [f"the build ended with status {run.returncode}"]
-        telling = (line for line in lines if any(word in line for word in ("error", "Error", "undefined", "cannot")))
-        return next(telling, lines[-1])
+        return next(filter(_TELLING.match, lines), lines[-1])
     return None if is_linked else "its build linked nothing"
 
 

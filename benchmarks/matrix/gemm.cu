@@ -118,6 +118,32 @@ struct ByHand : WarpTile<Side> {
     }
   }
 };
+#elif defined(__GFX12__)
+// For RDNA4's WMMA, where each half of a wavefront has half of a line.
+template <int Side>
+struct ByHand : WarpTile<Side> {
+  static constexpr int down = Side / 32, across = Side / 64;
+  typedef Vector<_Float16, 8> Operand;
+  Vector<float, 8> sums[down][across] = {};
+
+  __device__ void add(const Line* a, const Line* b) {
+#pragma unroll
+    for (int i = 0; i < 2 * down * across; ++i) {
+      const int k = i / (down * across) * 16 + this->lane / 16 * 8, m = i / across % down, n = i % across;
+      const Operand x = *reinterpret_cast<const Operand*>(a[this->top + 16 * m + this->lane % 16] + k);
+      const Operand y = *reinterpret_cast<const Operand*>(b[this->left + 16 * n + this->lane % 16] + k);
+      sums[m][n] = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(x, y, sums[m][n]);
+    }
+  }
+  __device__ void store(float* c, int width) {
+    c += (this->top + this->lane / 16 * 8) * width + this->left + this->lane % 16;
+#pragma unroll
+    for (int i = 0; i < down * across * 8; ++i) {
+      const int m = i / 8 / across, n = i / 8 % across;
+      c[(16 * m + i % 8) * width + 16 * n] = sums[m][n][i % 8];
+    }
+  }
+};
 #else
 // For MFMA. A wavefront has the tiles of both its warps, and a lane reads all its part of a line at once.
 template <int Side>

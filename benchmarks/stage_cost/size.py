@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from hipify_build._compile.ir.calls import Calls
 from hipify_build._compile.ir.module import Module
 from hipify_build._compile.workspace import StepError
 
@@ -18,6 +19,7 @@ from ..compile_rate.translators import Setup, TranslationError, hipify_build
 from . import compiling
 
 _KERNEL = re.compile(r"(?s)\.amdhsa_kernel (\S+).*?codeLenInByte = (\d+).*?ScratchSize: (\d+)")
+_SHIFT_OR_CAST = r"= (?:shl|lshr|ashr) [^,]*, %|fpto[su]i"
 _WORST = 5
 
 
@@ -32,6 +34,7 @@ class Kernel(NamedTuple):
     before: Size
     after: Size
     is_scheduled: bool
+    has_shift_or_cast: bool  # by a variable count; from floating point
 
     @property
     def growth(self) -> float:
@@ -39,7 +42,8 @@ class Kernel(NamedTuple):
 
     def __str__(self) -> str:
         sizes = f"{self.before.code} to {self.after.code} bytes, scratch {self.before.scratch} to {self.after.scratch}"
-        return f"{self.growth:+.1%} {self.program} {self.name[:60]}: {sizes}{', scheduled' * self.is_scheduled}"
+        notes = ", scheduled" * self.is_scheduled + ", with a shift or cast" * self.has_shift_or_cast
+        return f"{self.growth:+.1%} {self.program} {self.name[:60]}: {sizes}{notes}"
 
 
 def report(programs: list[Program], root: Path, arch: str, lists_all: bool) -> None:
@@ -57,7 +61,9 @@ def report(programs: list[Program], root: Path, arch: str, lists_all: bool) -> N
     print(
         f"scheduled: {sum(each.is_scheduled for each in kernels)}; longer: {sum(each.growth > 0 for each in kernels)}"
     )
-    print(f"more scratch: {sum(each.after.scratch > each.before.scratch for each in kernels)}")
+    untouched = [each for each in kernels if not (each.is_scheduled or each.has_shift_or_cast)]
+    longer, spilling = (sum(each.after[at] > each.before[at] for each in untouched) for at in (0, 1))
+    print(f"of {len(untouched)} others with no shift or cast, {longer} are longer and {spilling} use more scratch")
     changed = [each for each in kernels if each.before != each.after]
     print(*(changed if lists_all else changed[:_WORST]), sep="\n")
 
@@ -84,7 +90,15 @@ def _kernels(program: Program, setup: Setup, clang: list[str]) -> Iterator[Kerne
         words += [*(f"-I{folder}" for folder in unit.include_dirs), "-o", str(assembly), "-x", "hip", str(unit.path)]
         compiling.plain(words)
         if before := sizes():
-            functions = Module(compiling.staged(words)).functions
+            calls = Calls(module := Module(compiling.staged(words)))
+            shifting = calls.reaching(_SHIFT_OR_CAST)
             for name, after in sizes().items():
                 if name in before:
-                    yield Kernel(program.name, name, before[name], after, "hipify.latch" in functions[name].body)
+                    yield Kernel(
+                        program.name,
+                        name,
+                        before[name],
+                        after,
+                        "hipify.latch" in module.functions[name].body,
+                        name in shifting,
+                    )

@@ -68,6 +68,29 @@ def replace_file(path: str, content: bytes, mode: int = 0o666) -> None:
             os.unlink(unfinished)
 
 
+def private_folder(cache_folder: str, name: str) -> str:
+    """Only its owner may enter it, since it tells what sources hold, whoever may read those."""
+    folder = os.path.join(cache_folder, name)
+    try:
+        os.makedirs(folder, 0o700, exist_ok=True)
+        os.chmod(folder, 0o700)
+    except OSError as error:
+        raise cannot_write(cache_folder, error) from error
+    return folder
+
+
+def inventory(*folders: str) -> bytes:
+    """Changes when a file under one of them is made or removed, as by a cleaner of old files."""
+    return digest(sorted((top, sorted(files)) for folder in folders for top, _, files in os.walk(folder))).encode()
+
+
+def check_usable_in_builds(folder: str) -> None:
+    """A toolkit's path goes into search paths, makefiles, dependency files and CMake's lists."""
+    if awkward := sorted(set(folder) & set("$:;=")):
+        remedy = "Set HIPIFY_CACHE_DIR to another folder."
+        raise SettingsError(f"build tools cannot use the cache in {folder}, whose path holds `{awkward[0]}`. {remedy}")
+
+
 def cannot_write(folder: str, error: OSError) -> HipifyError:
     return HipifyError(
         f"cannot write to the cache in {folder}: {error.strerror}. Set HIPIFY_CACHE_DIR to another folder."
@@ -76,7 +99,7 @@ def cannot_write(folder: str, error: OSError) -> HipifyError:
 
 class Cache:
     def __init__(self, folder: str) -> None:
-        self._folder = os.path.join(folder, "entries")
+        self._top = folder
         size = os.environ.get("HIPIFY_CACHE_MB") or str(_DEFAULT_MEGABYTES)
         if not (size.isascii() and size.isdigit()):
             raise SettingsError(f"HIPIFY_CACHE_MB is {size!r}; set it to a whole number of megabytes")
@@ -84,21 +107,30 @@ class Cache:
 
     def get(self, key: str, make: Callable[[], bytes]) -> bytes:
         """The entry for `key`, which `make` supplies if it is missing or damaged."""
-        path = os.path.join(self._folder, key[:2], key[2:])
-        with contextlib.suppress(OSError), open(path, "rb") as file:
+        if (content := self.find(key)) is None:
+            self.keep(key, content := make())
+        return content
+
+    def find(self, key: str) -> bytes | None:
+        with contextlib.suppress(OSError), open(path := self._path(key), "rb") as file:
             heading, content = file.readline(), file.read()
             if heading == _heading(content):
                 with contextlib.suppress(OSError):
                     os.utime(path)
                 return content
-        content = make()
+        return None
+
+    def keep(self, key: str, content: bytes) -> None:
         if len(content) > self._shard_size:
-            return content
-        with contextlib.suppress(OSError):  # a full or read-only cache only costs time
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            replace_file(path, _heading(content) + content)
-            self._trim(os.path.dirname(path))
-        return content
+            return
+        with contextlib.suppress(OSError, HipifyError):  # a full or read-only cache only costs time
+            private_folder(self._top, "entries")
+            os.makedirs(shard := os.path.dirname(self._path(key)), exist_ok=True)
+            replace_file(self._path(key), _heading(content) + content, 0o600)
+            self._trim(shard)
+
+    def _path(self, key: str) -> str:
+        return os.path.join(self._top, "entries", key[:2], key[2:])
 
     def _trim(self, shard: str) -> None:
         """Keep the entries that were used last."""

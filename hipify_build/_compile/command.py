@@ -62,7 +62,7 @@ class Command(NamedTuple):
 def parse(compiler: str, words: Sequence[str]) -> Command:
     items: list[list[str] | Input] = []
     output = language = ""
-    for flag in grouped([*_with_response_files(words)]):
+    for flag in grouped([*with_response_files(words)]):
         if flag[0].startswith("-x"):
             language = "".join(flag)[2:]
         elif flag[0].startswith("-o") and not flag[0].startswith(("-obj", "-offload")):
@@ -107,7 +107,7 @@ def _language(compiler: str, path: str, given: str) -> str:
     return "c++" if is_host_unit(path) else ""
 
 
-def _with_response_files(words: Sequence[str]) -> Iterator[str]:
+def with_response_files(words: Sequence[str]) -> Iterator[str]:
     pending, files_read = [*reversed(words)], 0
     while pending:
         word = pending.pop()

@@ -1,12 +1,14 @@
 """Make rules that list what an object is made from."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hipify_build._base.patterns import deferred
+from hipify_build._compile.command import grouped
 
 _WORD = deferred(r"(?:\\[ #]|\\(?!\n)|[^\s\\])+")
 _END_OF_RULE = deferred(r"(?<!\\)\n")
+_SPECIAL = deferred(r"[=;:|%*?\[\\<>^`\x00-\x1f]|\)$")
 _ESCAPE = deferred(r"\\([ #])|\$(\$)")
 
 
@@ -35,6 +37,16 @@ def rule(target: str, files: Iterable[str], may_vanish: Iterable[str]) -> str:
     """In nvcc's layout, which FindCUDA counts on. `target` is escaped already."""
     listed = " \\\n    ".join(map(escaped, files))
     return f"{target} : {listed}\n" + "".join(f"\n{escaped(file)}:\n" for file in may_vanish)
+
+
+def without_flags(flags: Sequence[str]) -> list[str]:
+    """A compiler's flags, but for those that ask for a dependency file."""
+    return [word for flag in grouped(flags) if not flag[0].startswith(("-M", "-Wp,-M")) for word in flag]
+
+
+def can_carry(path: str) -> bool:
+    """Whether both make and Ninja read the path as `escaped` writes it."""
+    return not _SPECIAL.search(path)
 
 
 def escaped(path: str) -> str:

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 
 from hipify_build._base.cache import Cache, default_folder
-from hipify_build._base.tree_names import OPTIONS_HEADER, TRANSLATED_MARK
+from hipify_build._base.tree_names import OPTIONS_HEADER, SUPPORT, TRANSLATED_MARK
 from hipify_build._compile import depfiles, device_link, meaning, objects, unit
 from hipify_build._compile.command import ACTIONS, GPU_FLAGS, Command, Input, grouped, is_relocatable, values_of
-from hipify_build._compile.macros import translate_macros
+from hipify_build._compile.command_macros import translate_macros
 from hipify_build._compile.workspace import Workspace
 from hipify_build._project import options_header
 from hipify_build._project.translation import Translator
@@ -80,7 +80,18 @@ def _translated(flags: list[str], source: Input) -> list[str]:
     options = options_header.read(header) if header else Options()
     if options is not None:
         flags = translate_macros(flags, options, Translator(Settings(root="", out=""), Cache(default_folder())))
-    return [*flags, *(["-include", header] if header else [])]
+    return [*flags, *_support_beside(header, flags), "-include", header] if header else flags
+
+
+def _support_beside(tree_header: str, flags: list[str]) -> list[str]:
+    """A tree holds the support headers that its files reach. A macro on the command line may need another."""
+    tree = tree_header.removesuffix(OPTIONS_HEADER)
+    named = (name for name in values_of(flags, "-include") if name.startswith(f"{SUPPORT}/"))
+    if not (absent := [name for name in named if not os.path.exists(tree + name)]):
+        return []
+    from hipify_build._support.cached import folder_with  # few commands need it
+
+    return ["-idirafter", folder_with(absent)]
 
 
 def _link(command: Command, words: list[str], workspace: Workspace) -> None:

@@ -7,13 +7,18 @@ from typing import NamedTuple
 from hipify_build._base.patterns import deferred
 from hipify_build._base.text import decode
 
-_COLOUR = deferred(rb"\x1b\[[\d;]*m")
 _ERROR = deferred(rb"(?m)^(.+?):(\d+):(\d+): error: (.*)\n")
 _IN_DEPENDENT_BASE = deferred(rb"explicit qualification required to use member '(\w+)' from dependent base class")
 _NO_TEMPLATE = deferred(rb"no function template matches function template specialization '(\w+)'")
 _OTHER_TARGET = b"target attributes do not match"
 _SPECIALISATION = deferred(rb"template\s*<\s*>(?=[^;{}]*\Z)")
 _BOTH_TARGETS = b" __attribute__((host, device)) "
+# With the notes that follow it, which lead into macros.
+_WIDE_SHIFT = deferred(
+    rb"(?m)^.+: (?:error|note): shift count (?:\d+ )?>= width.*\n(?:(?!.*: (?:error|warning): ).*\n)*"
+)
+_PLACE = deferred(rb"(?m)^(.+?):(\d+):(\d+): (?:error|note): ")
+_AS_IN_PTX = b" ::hipify::WideShift() "
 _LONGEST_DECLARATION = 1000
 
 
@@ -24,7 +29,7 @@ class _Error(NamedTuple):
 
 
 def may_help(said: bytes) -> bool:
-    return bool(_IN_DEPENDENT_BASE.search(said) or _NO_TEMPLATE.search(said))
+    return bool(_IN_DEPENDENT_BASE.search(said) or _NO_TEMPLATE.search(said) or _WIDE_SHIFT.search(said))
 
 
 def repaired(said: bytes, text_of: Callable[[str], bytes | None]) -> dict[str, bytes]:
@@ -32,10 +37,11 @@ def repaired(said: bytes, text_of: Callable[[str], bytes | None]) -> dict[str, b
 
     The errors' places must be the true ones, whatever `#line` says.
     """
-    said = _COLOUR.sub(b"", said)
     errors = defaultdict(list)
     for path, line, column, message in _ERROR.findall(said):
         errors[decode(path)].append(_Error(int(line), int(column), message))
+    for path, line, column in _PLACE.findall(b"".join(_WIDE_SHIFT.findall(said))):
+        errors[decode(path)].append(_Error(int(line), int(column), _AS_IN_PTX))
     texts = {}
     for path, in_file in errors.items():
         text = text_of(path) or b""
@@ -49,10 +55,20 @@ def _insertions(text: bytes, errors: list[_Error], targets_differ: bool) -> Iter
     lines = text.splitlines(keepends=True)
     for error in errors:
         offset = sum(map(len, lines[: error.line - 1])) + error.column - 1
-        if (name := _IN_DEPENDENT_BASE.match(error.message)) and text.startswith(name[1], offset):
+        if error.message == _AS_IN_PTX:
+            yield from _wide_shift(text, offset)
+        elif (name := _IN_DEPENDENT_BASE.match(error.message)) and text.startswith(name[1], offset):
             if not text.endswith(b"this->", 0, offset):
                 yield offset, b"this->"
         elif targets_differ and (name := _NO_TEMPLATE.match(error.message)) and text.startswith(name[1], offset):
             heading = _SPECIALISATION.search(text, max(0, offset - _LONGEST_DECLARATION), offset)
             if heading and not text.startswith(_BOTH_TARGETS, heading.end()):
                 yield heading.end(), _BOTH_TARGETS
+
+
+def _wide_shift(text: bytes, offset: int) -> Iterator[tuple[int, bytes]]:
+    """clang folds a constant that is shifted by its width before any pass sees it. `x <<= n` is no constant."""
+    operator, rest = text[offset : offset + 2], offset + 2
+    is_done = text.endswith(_AS_IN_PTX, 0, offset) or text.startswith(_AS_IN_PTX, rest)
+    if operator in (b"<<", b">>") and not is_done and not text.startswith(b"=", rest):
+        yield offset, operator + _AS_IN_PTX

@@ -1,45 +1,76 @@
-"""Run one of clang's compile jobs in steps, with our passes in between.
+"""Run clang's compile jobs in steps, with our passes in between.
 
 front end -> passes on fresh IR -> LLVM's optimiser -> passes on optimised IR -> machine code
 """
 
 import os
 import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from hipify_build._base.text import encode
 from hipify_build._compile import meaning
 from hipify_build._compile.command import RELOCATABLE
-from hipify_build._compile.ir import fragments, host, markers
+from hipify_build._compile.ir import fragments, host, late_copies, markers
+from hipify_build._compile.ir.copies import cloning, far_memory, plan
+from hipify_build._compile.ir.matrix import arranging, lone_warps, tiles
 from hipify_build._compile.ir.module import IrError, Module
 from hipify_build._compile.ir.passes import PASSES, When
 from hipify_build._compile.jobs import Job
 from hipify_build._compile.workspace import Change, StepError, Workspace
 
 _AS_IT_IS = "-disable-llvm-passes"
+_VECTORISERS = ("-vectorize-slp", "-vectorize-loops")
 _LINE_NUMBERS = "-debug-info-kind=line-tables-only"
 
 
-def run(job: Job, workspace: Workspace) -> None:
-    if not job.is_for_device:
-        return _run_for_host(job, workspace)
-    job, earlier = job.adding(*meaning.FOR_DEVICE), workspace.messages
-    stage = Stage(job, workspace)
+def run(jobs: Sequence[Job], workspace: Workspace) -> None:
+    """A unit's jobs, in order. Where its kernels prove to need copies, those for the device are finished again."""
+    stages: dict[int, Stage] = {}
+    for index, job in enumerate(jobs):
+        if not job.makes_code:
+            workspace.step(job.words)
+        elif job.is_for_device:
+            stages[index] = _run_for_device(_quickened(job).adding(*meaning.FOR_DEVICE), workspace)
+        else:
+            stage = Stage(job, workspace)
+            stage.module = Module(stage.ir_from(job, "optimised"))
+            if copies := plan.needed(_usages(stages), stage.module):
+                said = workspace.messages
+                for at, earlier in enumerate(jobs[:index]):
+                    stages[at].add_copies(copies) if at in stages else workspace.step(earlier.words)
+                stage.module = Module(stage.ir_from(job.adding("-DHIPIFY_HAS_KERNEL_COPIES"), "optimised"))
+                cloning.add_to_host(stage.module, plan.worth_using(copies, _usages(stages)))
+                workspace.messages = said
+            _finish_for_host(stage, job, workspace)
+
+
+def _quickened(job: Job) -> Job:
+    """Done to the job, since clang 15's driver refuses `-Xarch_device -O1`."""
+    is_quick = meaning.QUICK in job.values("-D")
+    return job.without(*_VECTORISERS).adding(*meaning.FOR_QUICK_DEVICE) if is_quick else job
+
+
+def _usages(stages: Mapping[int, "Stage"]) -> list[plan.Usage]:
+    return [usage for each in stages.values() for usage in each.usages]
+
+
+def _run_for_device(job: Job, workspace: Workspace) -> "Stage":
+    stage, earlier = Stage(job, workspace), workspace.messages
     try:
         stage.compile_source()
     except IrError as error:
         if not any(word.startswith("-debug-info-kind=") for word in job.words):
             workspace.messages = earlier
-            return run(job.adding(_LINE_NUMBERS), workspace)  # only to learn where
+            return _run_for_device(job.adding(_LINE_NUMBERS), workspace)  # only to learn where
         raise stage.failure(error, job.words[-1]) from None
-    return None
+    return stage
 
 
-def _run_for_host(job: Job, workspace: Workspace) -> None:
-    stage = Stage(job, workspace)
-    module = stage.module = Module(stage.ir_from(job, "optimised"))
-    host.register_first(module)
+def _finish_for_host(stage: "Stage", job: Job, workspace: Workspace) -> None:
+    host.register_first(stage.module)
     if RELOCATABLE in job.words:
-        host.mark_relocatable(module, "".join(word[6:] for word in job.words if word.startswith("-cuid=")))
+        host.mark_relocatable(stage.module, "".join(word[6:] for word in job.words if word.startswith("-cuid=")))
     workspace.step(job.reading_ir(stage.saved("final")).adding(_AS_IT_IS).words)
 
 
@@ -47,26 +78,59 @@ class Stage:
     def __init__(self, job: Job, workspace: Workspace) -> None:
         self._job, self._workspace, self.module = job, workspace, Module("")
         self._name = f"{os.path.basename(job.words[-1])}-{job.value('-target-cpu') if job.is_for_device else 'host'}"
+        self.usages: list[plan.Usage] = []
+        self._whole = ""
 
     def compile_source(self) -> None:
         is_relocatable, earlier = RELOCATABLE in self._job.words, self._workspace.messages
         # Fragments may pass between relocatable units, so those keep NVIDIA's layout.
-        self._read("fresh", *([] if is_relocatable else ["-DHIPIFY_PROBE_FRAGMENTS"]))
-        if fragments.are_probed(self.module):
-            fragments.declare_probes(self.module)
-            scalar = Stage(self._job.without("-vectorize-slp", "-vectorize-loops"), self._workspace)
-            shows = fragments.layout_shows(scalar.optimised(self.module))
+        if self._optimise_source() > 0 and not is_relocatable and self._is_layout_hidden():
             self._workspace.messages = earlier
-            self._read("fresh", *([] if shows else ["-DHIPIFY_LAYOUT_IS_HIDDEN"]))
-        self._compile("fresh", "relocatable" if is_relocatable else "whole")
+            self._optimise_source("-DHIPIFY_LAYOUT_IS_HIDDEN")
+        self._finish("relocatable" if is_relocatable else "whole")
 
     def compile_linked(self) -> None:
-        self._read("linked")
-        self._compile("linked", "whole")
+        self.module = self._read("linked")
+        self._apply("linked")
+        self.module = self.optimised(self.module)
+        self._finish("whole")
+
+    def add_copies(self, copies: Mapping[str, plan.Copies]) -> None:
+        self.module = Module(self._whole)
+        cloning.add_to_device(self.module, copies)
+        self._make_last_code()
+
+    def _optimise_source(self, *flags: str) -> int:
+        """Returns what `arranging.arrange` does."""
+        self.module, balance = self._read("fresh", *flags), 0
+        self._apply("fresh")
+        if any(tiles.MARK in each.body or late_copies.MARK in each.body for each in self.module.functions.values()):
+            self.module = self._scalar().optimised(self.module)
+            self._apply("scalar")
+            balance = arranging.arrange(self.module)
+            late_copies.put_off(self.module)
+        self.module = self.optimised(self.module)
+        return balance
+
+    def _is_layout_hidden(self) -> bool:
+        """Where the pass can do little for wmma, the headers can do more in a layout of their own."""
+        said, probed = self._workspace.messages, self._read("probed", "-DHIPIFY_PROBE_FRAGMENTS")
+        fragments.declare_probes(probed)
+        is_hidden = fragments.are_probed(probed) and not fragments.layout_shows(self._scalar().optimised(probed))
+        self._workspace.messages = said
+        return is_hidden
+
+    def _scalar(self) -> "Stage":
+        job = self._job.without(*_VECTORISERS)
+        return Stage(job.adding("-mllvm", "-disable-promote-alloca-to-vector"), self._workspace)
 
     @property
     def clang_version(self) -> int:
         return self._job.clang_version
+
+    @property
+    def is_quick(self) -> bool:
+        return meaning.QUICK in self._job.values("-D")
 
     def optimised(self, module: Module) -> Module:
         prepared = self._written("prepared", markers.as_assembly(module.text()))
@@ -98,13 +162,25 @@ class Stage:
         self._workspace.messages += encode(f"{':'.join(map(str, place)) if place else otherwise}: error: {error}\n")
         return StepError(1)
 
-    def _read(self, step: str, *flags: str) -> None:
-        self.module = Module(self.ir_from(self._job.adding(_AS_IT_IS, *flags), step))
+    def _read(self, step: str, *flags: str) -> Module:
+        return Module(self.ir_from(self._job.adding(_AS_IT_IS, *flags), step))
 
-    def _compile(self, before: When, after: When) -> None:
-        self._apply(before)
-        self.module = self.optimised(self.module)
+    def _finish(self, after: When) -> None:
         self._apply(after)
+        if after == "relocatable":
+            return self._make_code()
+        self._whole = self.module.text()
+        return self._make_last_code()
+
+    def _make_last_code(self) -> None:
+        can_go_far = far_memory.able(self.module)
+        self._apply("last")
+        self._make_code()
+        if "-emit-obj" in self._job.words and os.path.isfile(output := self._job.value("-o")):
+            usages = plan.usages(self.module, Path(output).read_bytes(), can_go_far)
+            self.usages = [each._replace(spilled=0) if self.is_quick else each for each in usages]
+
+    def _make_code(self) -> None:
         self._workspace.last_device_ir = self.module.text()
         self._back_end(self._job.reading_ir(self._written("final", self._workspace.last_device_ir)).adding(_AS_IT_IS))
 
@@ -120,7 +196,10 @@ class Stage:
     def _back_end(self, job: Job) -> None:
         """From IR it can name a function, but not its line."""
         is_scheduled = any("%hipify.latch" in each.body for each in self.module.functions.values())
-        result = self._workspace.attempt(job.adding(*meaning.for_back_end(job.clang_version, is_scheduled)).words)
+        wakes_lanes = any(lone_warps.is_marked(self.module, each) for each in self.module.functions.values())
+        result = self._workspace.attempt(
+            job.adding(*meaning.for_back_end(job.clang_version, is_scheduled, wakes_lanes)).words
+        )
         if result.returncode and (error := re.search(r"error: (?:.*:\d+:\d+: )?(.*)", os.fsdecode(result.stderr))):
             named = [
                 self.module.functions[word]

@@ -36,6 +36,7 @@ class Workspace:
         self.folder, self.is_kept = folder, is_kept
         self.is_dry = False
         self.show: Callable[[str], None] = lambda command: None
+        self.after_command: Callable[[], None] = lambda: None  # it may raise, to end a compile early
         self.messages = b""  # what the commands said, for a front door to print
         self.changes: list[Change] | None = None  # set it to a list, and compile with line numbers, to collect them
         self.last_device_ir = ""  # as it went to the back end
@@ -76,9 +77,11 @@ class Workspace:
         # clang believes PWD, and would then spell paths otherwise than an overlay does.
         ours = {"PWD": os.getcwd(), "TMPDIR": self.folder, "HIP_PLATFORM": "amd", **variables}
         try:
-            return subprocess.run(command, env=os.environ | ours, stderr=subprocess.PIPE)
+            result = subprocess.run(command, env=os.environ | ours, stderr=subprocess.PIPE)
         except OSError as error:
             raise HipifyError(f"cannot run {command[0]}: {error.strerror}. Check that it is installed.") from error
+        self.after_command()
+        return result
 
 
 @contextmanager

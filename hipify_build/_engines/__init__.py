@@ -45,7 +45,7 @@ def load_engine(settings: Settings) -> Engine | None:
 
         return Engine(HipifyPerl(options), settings)
     if settings.engine == "hipify-torch":
-        from hipify_build._engines.pytorch import find_hipify_torch
+        from hipify_build._engines.torch_engine import find_hipify_torch
 
         return Engine(find_hipify_torch(options), settings)
     return None

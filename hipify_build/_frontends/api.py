@@ -7,10 +7,10 @@ from pathlib import Path
 
 from hipify_build._base.errors import HipifyError
 from hipify_build._base.suffixes import unit_language
-from hipify_build._report.text import finding as rendered
+from hipify_build._report.for_people import finding as rendered
 from hipify_build._settings.load import Overrides, load
 from hipify_build._settings.model import Settings
-from hipify_build._tree.plan.model import Action
+from hipify_build._tree.plan.outline import Action
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.plan.planner import make_plan
 from hipify_build._tree.run import pipeline

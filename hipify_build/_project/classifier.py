@@ -59,16 +59,20 @@ class Classifier:
         return Treatment(None, excluded_by, rocm_only or copied_by, self._is_hand_written(path), native_warp)
 
     def counterpart(self, source: str) -> str | None:
-        disk, renamed = self.disk, self.renamer.file(source)
-        candidates = [renamed] if renamed != source else []
-        if source.lower().endswith(".cu"):
-            candidates += dict.fromkeys(f"{path[:-3]}.hip" for path in (renamed, source))
-        for candidate in candidates:
+        disk = self.disk
+        for candidate in self.counterpart_names(source):
             # A `rocm` symlink to the `cuda` folder holds nothing hand-written.
             is_another = disk.is_users_file(candidate) and disk.real(candidate) != disk.real(source)
             if is_another and not is_torch_output(disk.real(candidate)):
                 return candidate
         return None
+
+    def counterpart_names(self, source: str) -> list[str]:
+        renamed = self.renamer.file(source)
+        names = [renamed] if renamed != source else []
+        if source.lower().endswith(".cu"):
+            names += dict.fromkeys(f"{path[:-3]}.hip" for path in (renamed, source))
+        return names
 
     def _is_hand_written(self, path: str) -> bool:
         return path.lower().endswith(".hip") or (self.renamer.folder("cuda") == "rocm" and "/rocm/" in f"/{path}")

@@ -1,6 +1,6 @@
-"""One gitignore pattern, as a regular expression that never backtracks over a `*`.
+"""One gitignore pattern, as a regular expression. pathspec makes it, and this amends where that falls short of git.
 
-pathspec is not used: it differs from git on `d/**/` and `[[:upper:]]`, and `*a*a*a*a*a*b` takes it minutes.
+pathspec's brackets lack classes and escapes, and can match a slash. `*a*a*a*a*a*b` would take it minutes.
 """
 
 import re
@@ -11,7 +11,10 @@ from hipify_build._base.patterns import deferred
 _BRACKET = r"\[[!^]?+\]?+(?:\[:[a-z]*:\]|\\.|[^\]\\]|(?!))*+\]"
 _TOKEN = deferred(rf"{_BRACKET}|\*+|[^\\\[*?/]+|\\?.", re.DOTALL)
 _MEMBER = deferred(r"\[:([a-z]*):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
-_ANY_FOLDERS = "(?:[^/]+/)*"
+_MARK = "\0"  # which no path holds
+# In pathspec's expression, a `*` or `**` with the text up to the next. The earliest place for that is as good as any.
+_STAR = deferred(r"\[\^/\]\*((?:\[\^/\](?![*+])|\\.|[^/(\[\\])*)(?=\[\^/\]\*)")
+_STARS = deferred(r"\(\?:/\.\+\)\?(.+?)(?=\(\?:/\.\+\)\?)")
 _NOTHING = "(?!)"
 _CLASSES = {
     "alnum": "0-9A-Za-z",
@@ -45,59 +48,31 @@ def parse(text: str) -> Glob:
         raise ValueError("it ends too soon")
     head = (body != text, body.endswith("/"), "/" in body.removesuffix("/"))
     tokens = tokens[1:] if tokens[:1] == ["/"] else tokens
-    if text.startswith("#") or not tokens:
+    if text.startswith("#") or _MARK in text or not tokens:
         return Glob(*head, [], _NOTHING)
-    runs = _split(tokens, at=tuple(filter(_is_wild, tokens)))
-    fragments = ["".join(token.removeprefix("\\") for token in run) for run in runs]
-    if len(runs) == 1:
+    literal = (_MARK if token[0] in "*?[" else token.removeprefix("\\") for token in tokens)
+    fragments = "".join(literal).split(_MARK)
+    if len(fragments) == 1:
         return Glob(*head, fragments, None)
     # The slashes beside `**` need not be in a match.
     return Glob(*head, [each.strip("/") if "**" in body else each for each in fragments], _path_regex(tokens))
 
 
-def _is_wild(token: str) -> bool:
-    return token[0] in "*?["
-
-
-def _split(tokens: list[str], at: tuple[str, ...]) -> list[list[str]]:
-    runs: list[list[str]] = [[]]
-    for token in tokens:
-        if token in at:
-            runs.append([])
-        else:
-            runs[-1].append(token)
-    return runs
-
-
 def _path_regex(tokens: list[str]) -> str:
     """It matches a path with a slash after it."""
-    names = _split(tokens, at=("/", "\\/"))
-    stretches = [""]  # what lies between one `**` and the next
-    for name in names:
-        if len(name) == 1 and name[0].startswith("**"):
-            stretches.append("")
-        else:
-            stretches[-1] += f"{_name_regex(name)}/"
-    stretches[-1] = stretches[-1] or "[^/]+/"
-    return _with_gaps(stretches, _ANY_FOLDERS)
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern  # slow to import, and most lists name files
+
+    marked = "".join(_MARK if token[0] == "[" else token.replace("\\/", "/") for token in tokens)
+    text = re.sub(r"(?<=/)\*{3,}(?=/)", "**", f"/{marked}/")
+    # Stars at the end must take a name, and no more than one.
+    text = re.sub(r"/\*/\Z", "/?*/", re.sub(r"/\*\*/\Z", "/**/*/", text))
+    regex = GitIgnoreSpecPattern.pattern_to_regex(text)[0] or _NOTHING
+    regex = _STARS.sub(r"(?>(?:/.+?)??\1(?=/))", _STAR.sub(r"(?>[^/]*?\1)", regex.removeprefix("^")))
+    brackets = (_bracket_regex(token) for token in tokens if token[0] == "[")
+    return "(?s)" + re.sub(_MARK, lambda _: next(brackets), regex)
 
 
-def _name_regex(tokens: list[str]) -> str:
-    runs = _split(tokens, at=tuple(token for token in tokens if token[0] == "*"))
-    return _with_gaps(["".join(map(_token_regex, run)) for run in runs], "[^/]*")
-
-
-def _with_gaps(parts: list[str], gap: str) -> str:
-    """The earliest place for a middle part is as good as any, so no other is tried."""
-    first, *rest = parts
-    return first + "".join(f"(?>{gap}?{part})" for part in rest[:-1]) + "".join(gap + part for part in rest[-1:])
-
-
-def _token_regex(token: str) -> str:
-    if token == "?":
-        return "[^/]"
-    if token[0] != "[":
-        return re.escape(token.removeprefix("\\"))
+def _bracket_regex(token: str) -> str:
     if token == "[":  # never closed
         return _NOTHING
     negated = token[1] in "!^"

@@ -18,7 +18,7 @@ _VERSION = 1
 def general_options(settings: Settings) -> Options:
     """For what is no file of the project's, such as a macro on the command line."""
     is_native = any(pattern.text == "*" for pattern in settings.shared.native_warp)
-    return settings.options._replace(native_warp=is_native)
+    return settings.options._replace(native_warp=is_native, hides_hip=False)
 
 
 def text(settings: Settings, tool: str) -> bytes:

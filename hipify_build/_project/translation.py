@@ -13,17 +13,16 @@ from hipify_build._translate.results import Mention, Mode
 from hipify_build._vocabulary import cuda_names
 from hipify_build._vocabulary.torch_names import TorchNames
 
-_HIDDEN_INCLUDE = deferred(rb"#[ \t]*include(?:_next|[ \t]+[A-Za-z_])")
 _OPENMP = deferred(rb"pragma[ \t(\"]+omp\b|\bomp\.h|_OPENMP")
 _NAMED_FIRST_LINE = deferred(rb'#line 1 ".*"\n\Z')
 
 
 class Request(NamedTuple):
-    path: str  # clang takes two names for one translation to be one file, so this is the real path
+    path: str
     mode: Mode
     is_device_unit: bool
     options: Options
-    own_headers: tuple[str, ...] = ()  # the project's files that have the name of one of the toolkit's
+    spellings: tuple[tuple[tuple[str, bool], str], ...] = ()  # of includes, by their name and whether it is angled
 
 
 class Translated(NamedTuple):
@@ -33,7 +32,6 @@ class Translated(NamedTuple):
     toolkit_headers: list[str]  # those of the mentioned names that CUDA has
     findings: list[Diagnostic]
     supplied: list[str]  # names that HIP lacks, and that this file defines for ROCm
-    hides_includes: bool  # only the preprocessor can tell what they name
     uses_openmp: bool
 
     @property
@@ -57,8 +55,10 @@ class Translator:
     def _entry(self, request: Request, data: bytes) -> bytes:
         from hipify_build._translate.builtin import translate  # a warm run never loads the rules
 
+        spellings = dict(request.spellings)
+
         def respell(name: str, angled: bool) -> str | None:
-            return (f"<{name}>" if angled else f'"{name}"') if name in request.own_headers else None
+            return spellings.get((name, angled))
 
         mode: Mode = "external" if self._engine and request.mode != "copy" else request.mode
         result = translate(request.path, data, request.options, respell, mode, request.is_device_unit, _torch_names)
@@ -70,7 +70,6 @@ class Translator:
             [each.name for each in result.mentions if cuda_names.toolkit_header(each.name) is not None],
             result.findings,
             result.supplied,
-            bool(_HIDDEN_INCLUDE.search(data)),
             bool(_OPENMP.search(data)),
         )
         return json.dumps(heading).encode() + b"\n" + result.body
@@ -82,6 +81,6 @@ def without_line_mark(preamble: bytes) -> bytes:
 
 
 def _torch_names() -> TorchNames | None:
-    from hipify_build._engines.torch_names import find_torch_names  # it brings in tempfile and pathlib
+    from hipify_build._engines.installed_torch_names import find_torch_names  # it brings in tempfile and pathlib
 
     return find_torch_names()

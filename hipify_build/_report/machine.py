@@ -7,7 +7,7 @@ from typing import Any
 from hipify_build._base.paths import absolute, from_root
 from hipify_build._report import sarif
 from hipify_build._report.places import has_file, message, repository_root
-from hipify_build._tree.plan.model import Entry
+from hipify_build._tree.plan.outline import Entry
 from hipify_build._tree.run.pipeline import Outcome
 
 Json = dict[str, Any]

@@ -80,13 +80,19 @@ def _places(wanted: set[str], lines: list[str], start: int) -> dict[str, tuple[i
 
 def clean(entry: str) -> str:
     """Accept Windows' separators, and `./` for "at the top"."""
-    text = _SEPARATING_BACKSLASH.sub("/", entry.strip())
+    text = _SEPARATING_BACKSLASH.sub("/", _stripped(entry))
     return re.sub(r"^(!?)(?:\./+)+", r"\1/", text)
 
 
 def _split_comment(line: str) -> tuple[str, str]:
-    text, *comment = _COMMENT.split(line.strip(), maxsplit=1)
-    return text.strip(), "".join(comment).strip()
+    text, *comment = _COMMENT.split(line.lstrip(), maxsplit=1)
+    return text.strip() if comment else _stripped(text), "".join(comment).strip()
+
+
+def _stripped(text: str) -> str:
+    """An escaped space stays, as it does for git."""
+    bare = text.strip()
+    return f"{bare} " if bare.endswith("\\") and text.lstrip().startswith(f"{bare} ") else bare
 
 
 def _entries(text: str, in_cmake: bool, where: str) -> list[str]:

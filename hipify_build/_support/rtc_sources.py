@@ -97,11 +97,11 @@ static inline const char* const* hipifyRtcSources(void) {
 """
 
 
-def header(originals: Mapping[str, bytes], hidden: Mapping[str, set[bytes]], shield: Shield) -> bytes:
-    """`hidden` has, for each support header, the ordinary names that it uses."""
+def header(originals: Mapping[str, bytes], hidden: Callable[[str], set[bytes]], shield: Shield) -> bytes:
+    """`hidden` gives the ordinary names that a support header uses."""
     files = dict(_stand_ins(originals))
     for path, text in _reached(originals):
-        names = hidden[path].difference(_SHARED_NAMES).union(filter(text.__contains__, _USERS_NAMES))
+        names = hidden(path).difference(_SHARED_NAMES).union(filter(text.__contains__, _USERS_NAMES))
         files[path] = text if path.endswith(_PRELUDE) else shield(text, names)  # the prelude brings our own macros
     pairs = b"".join(b'      "%b",\n      "%b",\n' % (name.encode(), _escaped(text)) for name, text in files.items())
     return _HEADER % (", ".join([*_TOOLKIT_HEADERS, "math_constants.h"]).encode(), pairs)

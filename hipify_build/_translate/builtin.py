@@ -9,15 +9,15 @@ from posixpath import basename
 from hipify_build._base.findings import Diagnostic, silenced_by
 from hipify_build._base.text import decode, encode
 from hipify_build._translate import identifiers, pasting
-from hipify_build._translate.checks import device_calls, engine_gaps, launch_limits, literals
+from hipify_build._translate.checks import device_calls, engine_gaps, launch_limits, literals, wave64
 from hipify_build._translate.conditionals import switch_at
 from hipify_build._translate.edits import edited
 from hipify_build._translate.lex.directives import TESTS_HIP, Include
 from hipify_build._translate.lex.source import Edit, Source
 from hipify_build._translate.options import Options
 from hipify_build._translate.results import Mention, Mode, Translation
-from hipify_build._translate.rules import pytorch, runtime_headers, syntax, third_party, vectors
-from hipify_build._vocabulary import cuda_names
+from hipify_build._translate.rules import glm_and_eigen, hidden_hip, members, pytorch, runtime_headers, syntax, vectors
+from hipify_build._vocabulary import cuda_names, libcu
 from hipify_build._vocabulary.torch_names import FindTorchNames
 
 # The new spelling, with its quotes, of an include that names a project file; None for any other.
@@ -35,37 +35,44 @@ def translate(
     find_torch: FindTorchNames = lambda: None,
 ) -> Translation:
     """`device` says that the file is a unit for the GPU compiler."""
-    source = Source(path, data.removeprefix(codecs.BOM_UTF8), options)
+    source = Source(path, b"" if path in options.withheld else data.removeprefix(codecs.BOM_UTF8), options)
+    if options.withheld and path.endswith(("/cuda/stream", "/cuda/stream_ref")):
+        source.need("libraries/libcu_stream.h")
     spellings = [(include, _spelling(include, respell)) for include in source.directives.includes]
     moved = [(include.start, include.end, encode(spelling)) for include, spelling in spellings if spelling]
     chosen, edits, first_cuda = moved, [], None
-    if mode != "external" and third_party.has_own_port(source):
+    if mode != "external" and glm_and_eigen.has_own_port(source):
         mode = "copy"
     if mode != "copy":
+        identifiers.check_limits(source)
         users = _replaced_headers(source) + identifiers.user_edits(source)
         foreign = [include for include, spelling in spellings if not spelling]
         _translate_headers(source, foreign)
         if mode != "external":
             source.edits += pytorch.edits(source, foreign, find_torch)
+        if options.hides_hip:
+            hidden_hip.hide(source)
         pasting.translate(source, can_define=mode != "external")
         identifiers.apply_vocabulary(source)
         literals.check(source)
         launch_limits.check(source)
         device_calls.check(source)
         syntax.check(source)
+        members.check(source)
         first_cuda = _first_live_cuda(source)
         if mode == "external":
             engine_gaps.revise_findings(source)
-        if mode == "reached" and first_cuda is None and TESTS_HIP.search(source.code):
+        if mode == "reached" and first_cuda is None and not options.hides_hip and TESTS_HIP.search(source.code):
             mode, source.findings = "copy", []
         else:
-            chosen = users + moved + (third_party.glm_edits(source, foreign) if mode != "external" else [])
+            chosen = users + moved + (glm_and_eigen.glm_edits(source, foreign) if mode != "external" else [])
             edits = (source.edits if mode != "external" else []) + identifiers.word_edits(source)
     body, is_silenced = edited(source, edits, chosen), cache(partial(_is_silenced, source))
     findings = sorted({found for found in source.findings if not is_silenced(found.line, found.code)})
+    own_headers = mode in ("full", "reached")
     return Translation(
-        _preamble(source, own_headers=mode in ("full", "reached"), device=device),
-        body,
+        _preamble(source, own_headers, device),
+        body + wave64.ending(source, chosen + edits) if own_headers else body,
         [_mention(source, include, spelling, is_silenced) for include, spelling in spellings],
         [_with_its_switch(source, found) for found in findings],
         0 if first_cuda is None else source.position(first_cuda)[0],
@@ -98,7 +105,10 @@ def _translate_headers(source: Source, includes: Iterable[Include]) -> None:
     replaced = dict(source.options.headers)
     probed = {include.name for include in source.directives.includes if include.kind == "has_include"}
     for include in includes:
-        header = None if include.name in replaced else cuda_names.toolkit_header(include.name)
+        is_kept = include.name in replaced or libcu.is_left_to(source.options.libcu, include.name)
+        header = None if is_kept else cuda_names.toolkit_header(include.name)
+        if include.name == "nv/target":
+            source.define("HIPIFY_PRESENTED_ARCH", str(source.options.cuda_arch))
         if header:
             vectors.precede(source, include, header)
             header = runtime_headers.header_for(source, include, header)
@@ -107,6 +117,7 @@ def _translate_headers(source: Source, includes: Iterable[Include]) -> None:
                 source.replace(line.start, include.start, b"#include ")  # ours may come earlier on the path
         elif header is not None and include.name not in probed:
             remedy = "guard it with #ifndef USE_ROCM, replace it with `headers`, or exclude the file"
+            remedy += f"; {libcu.EXTRA}" * include.name.startswith(libcu.FOLDERS)
             source.report("unsupported-header", include.start, f"ROCm has no equivalent of {include.name}; {remedy}")
 
 

@@ -1,15 +1,18 @@
 """One pass over a file's identifiers: the user's renames, then the rules, then the vocabulary."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
+from hipify_build._base import limits
 from hipify_build._base.words import spaced_words, word_renamer
 from hipify_build._translate import shims
+from hipify_build._translate.edits import edited
 from hipify_build._translate.lex.declarations import declared_as
 from hipify_build._translate.lex.source import Edit, Source
-from hipify_build._translate.lex.words import words
+from hipify_build._translate.lex.word_uses import counted, words
 from hipify_build._translate.options import Options
 from hipify_build._translate.registry import rules_by_name
+from hipify_build._translate.rules import inline_ptx
 from hipify_build._vocabulary import cuda_names
 
 _LONGEST_QUALIFIED_NAME = 64
@@ -35,9 +38,18 @@ def _stands_at(source: Source, start: int, name: bytes) -> bool:
     return source.code.startswith(name, start) and not spaced_words(following).strip()
 
 
+def check_limits(source: Source) -> None:
+    """Counting is quick, and the rules would take a minute to come to the same refusal."""
+    if len(source.code) > len(b"asm ") * limits.PTX.most:
+        uses = counted(source, _known_names().__contains__)
+        limits.PTX.check(sum(uses[keyword] for keyword in inline_ptx.RULES), source.path)
+        limits.NAMES.check(uses.total(), source.path)
+
+
 def apply_vocabulary(source: Source) -> None:
     renames, unsupported, rules = cuda_names.renames(), cuda_names.unsupported(), rules_by_name()
     chosen, bridged = _chosen_names(source.options), cuda_names.bridged_api()
+    source.translated = partial(_translated, source.path, source.options)
     own = shims.find(source, words(source, _known_names().__contains__))
     source.supplied |= own & unsupported
     lacking: dict[bytes, list[int]] = {}
@@ -55,6 +67,12 @@ def apply_vocabulary(source: Source) -> None:
             lacking.setdefault(word, []).append(start)
     for word, uses in lacking.items():
         _report_unsupported(source, word, uses)
+
+
+def _translated(path: str, options: Options, text: bytes) -> bytes:
+    source = Source(path, text, options)
+    apply_vocabulary(source)
+    return edited(source, source.edits, user_edits(source))
 
 
 def word_edits(source: Source) -> list[Edit]:

@@ -1,8 +1,9 @@
 """The settings that decide how one file is translated."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 DEFAULT_CUDA_ARCH = 800
+Libcu = Literal["ours", "libhipcxx", "nvidias"]
 
 
 class Options(NamedTuple):
@@ -14,3 +15,10 @@ class Options(NamedTuple):
     keep: tuple[str, ...] = ()
     headers: tuple[tuple[str, str], ...] = ()
     defines: tuple[str, ...] = ()  # NAME or NAME=VALUE, known to be set in the ROCm build
+    hides_hip: bool = False  # the file takes the branches that nvcc would, even if it has some for ROCm
+    libcu: Libcu = "ours"  # which libcu++ the compiler will find
+    withheld: tuple[str, ...] = ()  # the real paths of its headers that would load NVIDIA's driver
+
+    @property
+    def capability(self) -> tuple[int, int]:
+        return divmod(self.cuda_arch // 10, 10)

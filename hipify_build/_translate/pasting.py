@@ -17,6 +17,8 @@ _LIBRARY = (
     rb"|CU(?:DA|BLAS|DNN|FFT|RAND|SPARSE|SOLVER)?_|NVRTC_"
 )
 _PASTED = deferred(rb"(?<![\w#])((?:%b)\w*+)((?:[ \t]*+##[ \t]*+\w++){1,8})" % _LIBRARY)
+# Another macro may do the pasting, as in `JOIN(cuda, call)`.
+_PASSED_ON = deferred(rb"\w[ \t]*+\([ \t]*+(%b)([ \t]*+,[ \t]*+\w++)[ \t]*+\)" % _LIBRARY)
 _PREFIX = deferred(_LIBRARY)
 _PARAMETERS = deferred(rb"\w++\(([^()]*+)\)")
 _WORD = deferred(rb"\w+")
@@ -37,13 +39,13 @@ class _Meaning(NamedTuple):
 def translate(source: Source, can_define: bool) -> None:
     """This comes before the vocabulary, which would rename a start that is a whole name."""
     outcomes: dict[bytes, _Outcome] = {}
-    for found, pattern in _pastings(source) if b"##" in source.code else ():
+    for found, pattern in _pastings(source):
         if pattern not in outcomes and len(outcomes) < _MOST_PATTERNS:
             outcomes[pattern] = _supply(source, _fitting(found[1], pattern), can_define)
         outcome = outcomes.get(pattern, "untranslated")
         if outcome == "translated":
             source.replace(*found.span(1), found[1])
-        elif outcome == "untranslated":
+        elif outcome == "untranslated" and b"##" in found[2]:
             remedy = "spell them out, or give the macro a USE_ROCM form"
             message = f"names pasted from {found[1].decode()} are not translated; {remedy}"
             source.report("token-pasting", found.start(), message)
@@ -57,12 +59,18 @@ def _supply(source: Source, names: list[bytes], can_define: bool) -> _Outcome:
 
 def _pastings(source: Source) -> Iterator[tuple[re.Match[bytes], bytes]]:
     for line in source.directives.all:
-        if line.name == b"define" and source.code.find(b"##", line.start, line.end) >= 0:
+        if line.name == b"define" and (pastings := [*_in_definition(source, line)]):
             parameters = _parameters(source, line)
-            for found in _PASTED.finditer(source.code, line.operand + 1, line.end):
+            for found in pastings:
                 if found[1] not in parameters and _makes_a_use(source, found.start()):
                     rest = (rb"\w*" if word in parameters else word for word in _WORD.findall(found[2]))
                     yield found, found[1] + b"".join(rest)
+
+
+def _in_definition(source: Source, line: Directive) -> Iterator[re.Match[bytes]]:
+    for pattern, sign in ((_PASTED, b"##"), (_PASSED_ON, b",")):
+        if source.code.find(sign, line.start, line.end) >= 0:
+            yield from pattern.finditer(source.code, line.operand + 1, line.end)
 
 
 def _parameters(source: Source, line: Directive) -> set[bytes]:

@@ -5,7 +5,7 @@ from functools import cache
 from hipify_build._translate.checks import (
     host_calls,
     launch_limits,
-    libcu,
+    libcu_gaps,
     lookups,
     portability,
     releases,
@@ -14,7 +14,7 @@ from hipify_build._translate.checks import (
 from hipify_build._translate.rule import Rule, provided_by
 from hipify_build._translate.rules import (
     architecture,
-    blas_numbers,
+    builtin_maths,
     device_queries,
     dialect,
     fallbacks,
@@ -22,9 +22,9 @@ from hipify_build._translate.rules import (
     host_api,
     inline_ptx,
     intrinsics,
+    lambda_traits,
     last_error,
-    libraries,
-    matrix,
+    library_calls,
     runtime_headers,
     shared_objects,
     small_floats,
@@ -35,12 +35,13 @@ from hipify_build._translate.rules import (
     warp_intrinsics,
     warp_size,
     warp_torch,
+    wmma,
 )
 from hipify_build._vocabulary import bridges
 
 _TABLES = (
     architecture.RULES,
-    blas_numbers.RULES,
+    builtin_maths.RULES,
     device_queries.RULES,
     dialect.RULES,
     fallbacks.RULES,
@@ -49,11 +50,11 @@ _TABLES = (
     host_calls.RULES,
     inline_ptx.RULES,
     intrinsics.RULES,
+    lambda_traits.RULES,
     last_error.RULES,
-    libcu.RULES,
-    libraries.RULES,
+    libcu_gaps.RULES,
+    library_calls.RULES,
     lookups.RULES,
-    matrix.RULES,
     launch_limits.RULES,
     portability.RULES,
     releases.RULES,
@@ -68,6 +69,7 @@ _TABLES = (
     warp_cub.RULES,
     warp_size.RULES,
     warp_torch.RULES,
+    wmma.RULES,
 )
 
 

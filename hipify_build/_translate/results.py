@@ -28,9 +28,10 @@ class Translation(NamedTuple):
     mentions: list[Mention]
     findings: list[Diagnostic]
     first_cuda_line: int  # 0 if the file uses no CUDA
-    supplied: tuple[str, ...] = ()  # names that HIP lacks, and that this file defines for ROCm
+    supplied: tuple[str, ...] = ()  # what it defines for ROCm: names that HIP lacks, and macros for toolkit headers
 
 
 def without_supplied(findings: Iterable[Diagnostic], supplied: Container[str]) -> list[Diagnostic]:
     """Drop the findings about names that some file of the project supplies."""
-    return [found for found in findings if found.code != "unsupported-api" or found.message.split()[0] not in supplied]
+    codes = ("unsupported-api", "computed-include")
+    return [found for found in findings if found.code not in codes or found.message.split()[0] not in supplied]

@@ -3,6 +3,7 @@
 import re
 
 from hipify_build._base.suffixes import is_host_unit
+from hipify_build._translate.conditionals import is_unconditional
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.wave64_signs import choices_of_64
 
@@ -29,6 +30,8 @@ def _has_own_port(source: Source) -> bool:
     choices = source.once(choices_of_64)
     if not choices or not all(choice.is_certain for choice in choices):
         return False
+    if source.options.hides_hip and not any(is_unconditional(source, choice.offset) for choice in choices):
+        return False  # its port is not in use
     cuda_only = b"|".join(name for name in (*SYNC_INTRINSICS, b"__activemask") if name != b"__syncwarp")
     return not any(source.directives.is_live(found.start()) for found in re.finditer(cuda_only, source.code))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hipify_build._translate.lex.if_expressions import evaluate
 from hipify_build._translate.lex.source import Source
 
 HARDWARE_WIDTHS = b"""
@@ -45,7 +46,13 @@ def _constants(source: Source) -> Iterator[Choice]:
         # The name of a function that returns the width comes before the #if.
         for found in re.compile(_WIDTH_IS_64).finditer(source.code, max(0, start - _LONGEST_SIGNATURE), end):
             if found.start(1) > start:
-                yield Choice(found.start(1), "picks 64 lanes for ROCm", re.search(_SET_BY_THE_BUILD, test) is not None)
+                yield Choice(found.start(1), "picks 64 lanes for ROCm", _is_up_to_the_build(source, test))
+
+
+def _is_up_to_the_build(source: Source, test: bytes) -> bool:
+    """False if a macro of the project's has a say, as in `defined(MY_USE_HIP) && defined(__GFX9__)`."""
+    builds = dict.fromkeys(re.findall(_SET_BY_THE_BUILD + rb"\w*", test), 1)
+    return bool(builds) and evaluate(test, {**builds, **source.directives.known_macros}) is not None
 
 
 def _vendor_conditionals(source: Source) -> Iterator[tuple[int, int, bytes]]:

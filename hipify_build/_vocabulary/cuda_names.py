@@ -42,6 +42,11 @@ def renames() -> dict[bytes, bytes]:
     return renamed
 
 
+def counterparts() -> set[bytes]:
+    """ROCm's names for CUDA's, whether they are renamed or bridged."""
+    return set(_generated_renames().values())
+
+
 @cache
 def bridged_synonyms() -> dict[bytes, bytes]:
     """Such as cuMemAlloc_v2, with the name under which a support header declares it."""

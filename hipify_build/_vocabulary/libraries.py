@@ -14,6 +14,12 @@ class Library(NamedTuple):
     rocm_header: str
     is_optional: bool = False  # without it, the runtime or the support headers do its work
 
+    @property
+    def how_to_install(self) -> str:
+        package = self.rocm.lower() or {"hipcub": "hipcub", "thrust": "rocthrust"}[self.rocm_header.partition("/")[0]]
+        amds = "miopen-hip" if package == "miopen" else package
+        return f"install {amds}-dev from AMD's repository (-devel as an RPM), or lib{package}-dev from Debian's"
+
 
 LIBRARIES = {
     "runtime": Library("cudart", "amdhip64", "hip/hip_runtime.h"),
@@ -28,13 +34,14 @@ LIBRARIES = {
     "dnn": Library("cudnn", "MIOpen", "miopen/miopen.h"),
     "nccl": Library("nccl", "rccl", "rccl/rccl.h"),
     "nvtx": Library("nvtx3", "roctx64", "roctracer/roctx.h", is_optional=True),
+    "nvml": Library("nvml", "", "hip/hip_runtime.h", is_optional=True),
     "cub": Library("toolkit", "", "hipcub/hipcub.hpp"),
     "thrust": Library("toolkit", "", "thrust/system/hip/config.h"),
 }
 BY_CUDA_NAME = {library.cuda: name for name, library in LIBRARIES.items()}
 BY_CUDA_NAME |= {"toolkit": "runtime", "cudadevrt": "runtime", "culibos": "runtime", "nvToolsExt": "nvtx"}
-_BARE_NAMES = {**BY_CUDA_NAME, "cuda": "driver", "toolkit": ""}
-_LIBRARY_FILE = re.compile(r"lib(\w+)\.(?:a|so[.\d]*)")
+_BARE_NAMES = {**BY_CUDA_NAME, "cuda": "driver", "nvidia-ml": "nvml", "toolkit": ""}
+_LIBRARY_FILE = re.compile(r"lib([\w-]+)\.(?:a|so[.\d]*)")
 
 
 def on_rocm(item: str, available: Collection[str], targets: Collection[str]) -> str:
@@ -54,6 +61,6 @@ def on_rocm(item: str, available: Collection[str], targets: Collection[str]) -> 
     if name not in available and name in LIBRARIES and LIBRARIES[name].is_optional:
         return "hipify::runtime"
     if name not in available:
-        remedy = f"install {LIBRARIES[name].rocm or LIBRARIES[name].rocm_header}" if name in LIBRARIES else "correct it"
+        remedy = LIBRARIES[name].how_to_install if name in LIBRARIES else "correct it"
         raise SettingsError(f"it links {item}, which this ROCm lacks; {remedy}, or test if(TARGET hipify::{name})")
     return f"hipify::{name}"

@@ -57,6 +57,7 @@ void bind_operators(nb::module_& module) {
       .def(nb::init<Address, Address, Address, int, int>(), plain, plain, bias, plain, plain);
   bind_operator<Softmax>(module, "Softmax").def(nb::init<Address, Address, int, int>());
   bind_operator<Gemm>(module, "Gemm").def(nb::init<Address, Address, Address, int, int, int, bool, bool>());
+  bind_operator<Attention>(module, "Attention").def(nb::init<Address, Address, Address, Address, int, int, int>());
 }
 
 void bind_device(nb::module_& module) {
@@ -72,7 +73,8 @@ void bind_device(nb::module_& module) {
   nb::class_<Buffer>(module, "Buffer")
       .def(nb::init<std::size_t>())
       .def_prop_ro("address", &Buffer::data)
-      .def("upload", [](Buffer& self, const HostArray<nb::ro>& host) { self.upload(host.data()); }, WithoutGil())
+      .def(
+          "upload", [](Buffer& self, const HostArray<nb::ro>& host) { self.upload(host.data()); }, WithoutGil())
       .def("download", [](const Buffer& self, const HostArray<>& host) { self.download(host.data()); }, WithoutGil());
 
   nb::class_<Launch>(module, "Launch").def("run", run, WithoutGil()).def("time_us", time_us, WithoutGil());

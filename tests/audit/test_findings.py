@@ -23,7 +23,6 @@ def codes(project, text, *arguments):
         ("cuda-arch", "#if __CUDA_ARCH__ >= 900\nx\n#endif", "#ifdef __CUDA_ARCH__\n#endif"),
         ("cuda-version", "#if CUDNN_VERSION >= 8900\n#endif", "#if defined(USE_ROCM) || CUDNN_VERSION > 9\n#endif"),
         ("cuda-version", "int v = CUDNN_MAJOR;", "int w = MY_CUDNN_MAJOR + CUDA_VERSION;"),
-        ("launch-bounds", "__launch_bounds__(128, 6)", "__launch_bounds__(f(1, 2)) __launch_bounds__(T<1, 2>::n)"),
         ("fp8-format", "__nv_fp8_e4m3 x;", "my_fp8_e4m3 y;"),
         ("token-pasting", "#define G(x) cuGreenCtx##x", "#define H(x) cuda_helper_##x + x##cuda + current##x"),
         ("dynamic-symbol", 'dlsym(h, "cuInit");', 'dlsym(h, "cute"); check(e, "cudaFree");'),

@@ -58,6 +58,13 @@ def test_a_huge_file(project, name, said):
     assert said in capped(project, "src", "--exclude-from", "list.txt")
 
 
+@pytest.mark.parametrize(
+    ("line", "count", "said"), [("warpSize;", 10**6, "uses of CUDA's names"), ('asm("");', 250_000, "`asm` statements")]
+)
+def test_too_much_to_translate(project, line, count, said):
+    assert said in capped(project.write({"src/a.cu": line * (count + 1)}), "src")
+
+
 def test_a_long_pattern(project):
     assert "list.txt:1 is over" in capped(
         project.write({"list.txt": "*a" * 10**6}), "src", "--exclude-from", "list.txt"

@@ -1,7 +1,7 @@
 import pytest
 
-from hipify_build._frontends.cmake.expressions import for_hip, map_items
 from hipify_build._frontends.cmake.flags import FlagMapper
+from hipify_build._frontends.cmake.generator_expressions import for_hip, map_items
 from support.cmake import HEADING, Build, kernel
 from support.toolchains import run
 

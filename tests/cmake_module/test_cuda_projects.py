@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from hipify_build._base.errors import HipifyError
-from hipify_build._frontends.cmake.expressions import plain_items
+from hipify_build._frontends.cmake.generator_expressions import plain_items
 from support import runners
 from support.cmake import HEADING, Build, kernel
 from support.toolchains import run

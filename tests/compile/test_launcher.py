@@ -62,6 +62,14 @@ def test_macros_are_translated_with_the_trees_settings_for_either_compiler(proje
     )
 
 
+def test_a_macro_may_need_a_support_header_that_no_file_reaches(project, cc, tmp_path):
+    unit = project.translate("__global__ void k(ELEMENT* p) { *p = *p + *p; }")
+    assert not (project.out / "hipify/numeric/bf16.h").exists()
+    words = (*hipcc(project), "-DELEMENT=__nv_bfloat16", "-Dfused=7", *QUICK, unit, "-o", "k.o")
+    cc(*words, HIPIFY_CACHE_DIR=str(tmp_path / "cache"))
+    assert b"__hip_bfloat16" in (project.root / "k.o").read_bytes()
+
+
 def test_the_depfile_lists_both_passes_and_what_records_the_tool(project, cc):
     text = '#ifdef __CUDA_ARCH__\n#include "device.h"\n#else\n#include "host.h"\n#endif\n'
     project.write({"src/device.h": "", "src/host.h": ""})

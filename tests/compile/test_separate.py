@@ -10,9 +10,16 @@ def library(name, value):
     kernel = f"""
         __device__ int {name}_value();
         static __global__ void kernel(int* out) {{ *out = {name}_value(); }}
-        void {name}(int* out) {{ kernel<<<1, 1>>>(out); }}
+        void {name}_prepare(int);
+        void {name}(int* out) {{ {name}_prepare(1), kernel<<<1, 1>>>(out); }}
     """
-    device = f"__device__ int {name}_stored = {value};\n__device__ int {name}_value() {{ return {name}_stored; }}"
+    # clang renames a static variable on seeing the host use it, which here is after the device has.
+    device = f"""
+        __device__ int {name}_stored = {value - 1};
+        static __constant__ int step;
+        __device__ int {name}_value() {{ return {name}_stored + step; }}
+        void {name}_prepare(int one) {{ cudaMemcpyToSymbol(step, &one, sizeof one); }}
+    """
     return {f"src/{name}.cu": kernel, f"src/{name}_value.cu": device}
 
 
@@ -36,7 +43,7 @@ def check(rocm, program):
         rocm.run(*runners.runner(rocm.arch), program)
 
 
-@pytest.mark.every_rocm
+@pytest.mark.every_rocm("system", "clang-23")
 def test_the_driver(project, rocm):
     root = project.write(FILES).root
 
@@ -62,7 +69,7 @@ def test_the_driver(project, rocm):
     check(rocm, root / "by_hand")
 
 
-@pytest.mark.every_rocm
+@pytest.mark.every_rocm("clang-23")
 def test_both_of_cmakes_forms_in_one_program(project, rocm):
     lists = """
         hipify_target(ALL)

@@ -24,6 +24,7 @@ inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 #define __powf powf
 #define __sinf sinf
 #define __cosf cosf
+#define __tanhf approximate_tanhf  // which a support header then defines
 
 inline unsigned __popc(unsigned x) { return __builtin_popcount(x); }
 inline unsigned __popcll(unsigned long long x) { return __builtin_popcountll(x); }

@@ -63,6 +63,16 @@ def test_make_compiles_again_after_a_setting_changes(driver):
     assert b"Renamed" in driver.read("a.o")
 
 
+def test_make_compiles_again_after_a_settings_file_or_a_counterpart_appears(driver):
+    makefile = "a.o: cuda/a.cpp\n\tnvcc -MMD -c cuda/a.cpp\n-include a.d\n"
+    driver.project.write({"Makefile": makefile, "cuda/a.cpp": "int Name;"})
+    driver.env(require("make"))
+    driver.write({"hipify-build.toml": 'rename = { Name = "Renamed" }'}).env("make")
+    assert b"Renamed" in driver.read("a.o")
+    driver.write({"rocm/a.cpp": "int by_hand;"}).env("make")
+    assert b"by_hand" in driver.read("a.o") and "up to date" in driver.env("make").stdout
+
+
 def test_drivers_start_together_on_an_empty_cache(cold_driver):
     driver = cold_driver.write({**FILES, **{f"{n}.cu": f'#include "a.h"\nBEGIN {n} END' for n in range(4)}})
     with ThreadPoolExecutor(4) as pool:
@@ -85,6 +95,8 @@ def test_kills_and_damage_leave_the_cache_sound(cold_driver, tmp_path):
         path.write_bytes(path.read_bytes().replace(b"hipEvent_t", b"hipGraph_t")[:-1])
     assert driver.tokens("k.cu") == "hipEvent_t Name"
     shutil.rmtree(driver.cache / "entries")
+    for path in driver.cache.glob("toolkits/*/include/hipify/runtime/*.h"):  # as a cleaner of old files would
+        path.unlink()
     assert driver.tokens("k.cu") == "hipEvent_t Name"
 
 
@@ -117,10 +129,22 @@ def test_a_cache_that_cannot_be_made_is_named(driver):
     assert "cannot write to the cache" in said and "HIPIFY_CACHE_DIR" in said
 
 
+@pytest.mark.parametrize("name", ["a$b", "a:b"])
+def test_a_cache_path_that_builds_cannot_carry_is_refused(driver, tmp_path, name):
+    said = driver.env("true", check=False, HIPIFY_CACHE_DIR=str(tmp_path / name)).stderr
+    assert f"holds `{name[1]}`" in said and "HIPIFY_CACHE_DIR" in said
+
+
+def test_translations_are_private(tmp_path):
+    (tmp_path / "entries").mkdir(mode=0o755)
+    Cache(str(tmp_path)).get(digest("key"), lambda: b"secret")
+    assert [path.stat().st_mode & 0o077 for path in (tmp_path / "entries", *entries(tmp_path))] == [0, 0]
+
+
 def test_ccache_hits_and_is_never_stale(driver, tmp_path):
-    """The header is the host's alone, which preprocessing for the device would not show."""
-    unit = '#ifndef __CUDA_ARCH__\n#include "host.h"\n#endif\n__global__ void Name() {}'
-    driver.write({"k.cu": unit, "host.h": "int first;", "hipify-build.toml": ""})
+    """The header is installed, and the host's alone, which preprocessing for the device would not show."""
+    unit = '#ifndef __CUDA_ARCH__\n#include "site-packages/host.h"\n#endif\n__global__ void Name() {}'
+    driver.write({"k.cu": unit, "site-packages/host.h": "int first;", "hipify-build.toml": ""})
     log = tmp_path / "results"
     ccache = {"CCACHE_DIR": str(tmp_path / "ccache"), "CCACHE_STATSLOG": str(log)}
     ccache["CCACHE_SLOPPINESS"] = "include_file_mtime,include_file_ctime"  # or it would not trust files so new
@@ -131,7 +155,7 @@ def test_ccache_hits_and_is_never_stale(driver, tmp_path):
         return "cache_hit" in log.read_text()
 
     assert not is_a_hit() and is_a_hit()
-    driver.write({"host.h": "int second;"})
+    driver.write({"site-packages/host.h": "int second;"})
     assert not is_a_hit() and b"second" in driver.read("k.o")
     driver.write({"hipify-build.toml": 'rename = { Name = "Renamed" }'})
     assert not is_a_hit() and b"Renamed" in driver.read("k.o")

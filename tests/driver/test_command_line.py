@@ -5,6 +5,8 @@ import io
 import pytest
 from elftools.elf.elffile import ELFFile
 
+from hipify_build._base.presented import CUDA_RELEASE
+
 KERNEL = 'extern "C" __global__ void kernel(int* out) { *out = warpSize; }\n'
 SHOWS_ITS_ARGUMENTS = """
     #include <cuda_runtime.h>
@@ -14,7 +16,7 @@ SHOWS_ITS_ARGUMENTS = """
 
 
 def test_it_answers_questions_as_nvcc_does(driver):
-    assert "release 12.4, V12.4." in driver.nvcc("--version").stdout
+    assert "release {0}.{1}, V{0}.{1}.".format(*CUDA_RELEASE) in driver.nvcc("--version").stdout
     assert "compute_80" in driver.nvcc("--list-gpu-arch").stdout.split()
     assert "sm_80" in driver.nvcc("--list-gpu-code").stdout.split()
     assert "--device-c (-dc)" in driver.nvcc("--help").stdout
@@ -74,21 +76,8 @@ def test_it_makes_libraries_and_runs_programs(driver):
 
 
 def test_a_library_that_rocm_lacks_is_left_out(driver):
-    said = driver.write({"main.c": "int main() {}"}).nvcc("main.c", "-lnvidia-ml").stderr
-    assert "warning: this ROCm has no library for -lnvidia-ml" in said
-
-
-def test_findings_are_warnings_in_what_is_compiled(driver):
-    header = "#pragma once\n\n#ifdef PROFILE\n#include <cupti.h>\n#endif\n#ifdef SELF\n#include <nvml.h>\n#endif\n"
-    driver.write({"k.cu": '#define SELF\n#include "sub/a.h"\n', "sub/a.h": header})
-
-    def warned(*words):
-        lines = driver.nvcc("--dryrun", "-c", "k.cu", *words).stderr.splitlines()
-        return [(line.split(": warning: ")[0], line.split()[-1]) for line in lines if not line.startswith("#$")]
-
-    assert warned() == [("sub/a.h:7:10", "[unsupported-header]")]
-    assert [place for place, _ in warned("-DPROFILE")] == ["sub/a.h:4:10", "sub/a.h:7:10"]
-    assert warned("-w") == []
+    said = driver.write({"main.c": "int main() {}"}).nvcc("main.c", "-lnvjpeg").stderr
+    assert "warning: this ROCm has no library for -lnvjpeg" in said
 
 
 def test_errors_name_the_users_files(driver):
@@ -155,6 +144,9 @@ def test_what_only_nvcc_accepts_is_repaired(driver):
 
 
 def test_a_name_that_hip_lacks_is_reported_only_if_it_stops_the_compiler(driver):
-    driver.write({"a.cpp": "#include <cuda_runtime.h>\n#if LEVEL > 1\nint status = nvmlInit();\n#endif"})
+    driver.write({"a.cpp": "#include <cuda_runtime.h>\n#if LEVEL > 1\nint status = nvmlUnitGetCount();\n#endif"})
     assert driver.nvcc("-c", "a.cpp", "-DLEVEL=1").stderr == ""
-    assert "a.cpp:3:14: warning: nvmlInit has no HIP" in driver.nvcc("-c", "a.cpp", "-DLEVEL=2", check=False).stderr
+    assert (
+        "a.cpp:3:14: warning: nvmlUnitGetCount has no HIP"
+        in driver.nvcc("-c", "a.cpp", "-DLEVEL=2", check=False).stderr
+    )

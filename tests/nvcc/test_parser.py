@@ -9,21 +9,23 @@ from hypothesis import strategies as st
 
 from hipify_build import SettingsError
 from hipify_build._compile.command import values_of
-from hipify_build._compile.nvcc import clang, options
+from hipify_build._compile.nvcc import clang, option_table
 from hipify_build._compile.nvcc.parser import parse
-from hipify_build._frontends.cmake.expressions import for_hip, map_items
 from hipify_build._frontends.cmake.flags import FlagMapper
+from hipify_build._frontends.cmake.generator_expressions import for_hip, map_items
 from support.toolchains import run
 
 FLUSH, KEEP = "-fgpu-flush-denormals-to-zero", "-fno-gpu-flush-denormals-to-zero"
+FAST = "-DHIPIFY_FAST_MATH"
 CASES = {
     "-DA=1,B=2": "-DA=1 -DB=2",
     "-Ia,b": "-Ia -Ib",
     "-Werror reorder": "-Werror=reorder",
     "-std c++17": "-std=c++17",
-    "--use_fast_math": FLUSH,
-    "--use_fast_math --ftz=false": KEEP,
-    "--ftz=false --use_fast_math": KEEP,
+    "--use_fast_math": f"{FAST} {FLUSH}",
+    "--use_fast_math --ftz=false": f"{FAST} {KEEP}",
+    "--ftz=false --use_fast_math": f"{KEEP} {FAST}",
+    "-prec-div=true -prec-sqrt=false": "-DHIPIFY_PRECISE_DIVISION",
     "-fmad=false -fmad true": "",
     "-Xcompiler -ffp-contract=off": "-Xarch_host -ffp-contract=off",
     "-Xcompiler=-Wall,-ffast-math,-flto -Xptxas -v -gencode arch=compute_80,code=[sm_80,compute_80]": "-Wall",
@@ -80,8 +82,8 @@ def test_the_table_has_all_of_nvccs_options(nvcc):
     listed = re.findall(r"(?m)^(--\S+)(.*?)\((-\S+)\)\s*$", run(nvcc, "--help").stdout)
     assert len(listed) > 100
     for name, value, short in listed:
-        option = options.BY_SPELLING[name]
-        assert option is options.BY_SPELLING[short]
+        option = option_table.BY_SPELLING[name]
+        assert option is option_table.BY_SPELLING[short]
         assert (option.takes != "nothing") == bool(value.strip()) or short in ("-MF", "-qpp-config"), name
 
 
@@ -124,7 +126,8 @@ def test_macros_and_include_folders_are_those_of_nvcc(nvcc, tmp_path, seed):
 
 
 WORDS = st.lists(
-    st.sampled_from([*options.BY_SPELLING, *"=,\\\"' -\0", "$<", ">", "SHELL:", "true", "1"]) | st.text(max_size=3),
+    st.sampled_from([*option_table.BY_SPELLING, *"=,\\\"' -\0", "$<", ">", "SHELL:", "true", "1"])
+    | st.text(max_size=3),
     max_size=4,
 ).map("".join)
 

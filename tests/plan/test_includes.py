@@ -92,6 +92,21 @@ def test_a_pragma_once_header_with_two_names_is_one_file(project, link, target, 
     assert run(require("g++"), "-E", project.out / "src/a.cpp").stdout.count("struct X") == 1
 
 
+def test_a_pragma_once_header_with_a_hard_link_is_one_file(project):
+    project.write({"src/a.cpp": '#include "x.h"\n#include "y.h"', "src/x.h": "#pragma once\nstruct X {};\n"})
+    (project.root / "src/y.h").hardlink_to(project.root / "src/x.h")
+    project.cli("src")
+    assert run(require("g++"), "-E", project.out / "src/a.cpp").stdout.count("struct X") == 1
+
+
+def test_climbing_out_of_a_linked_folder_leads_to_its_targets_parent(project):
+    files = {"src/cfg.h": "own", "src/real/cfg.h": "real", "src/real/lib/k.h": '#include "../cfg.h"'}
+    project.write({"src/a.cpp": '#include "cfg.h"\n#include "lib/k.h"\n#include "lib/../cfg.h"', **files})
+    (project.root / "src/lib").symlink_to("real/lib")
+    project.cli("src")
+    assert run(require("g++"), "-E", "-P", project.out / "src/a.cpp").stdout.split() == ["own", "real", "real"]
+
+
 def test_a_linked_header_keeps_the_neighbours_of_its_link(project):
     project.write({"src/a.cpp": '#include "x.h"', "src/y.h": "int y;", "far/x.h": '#pragma once\n#include "y.h"'})
     (project.root / "src/x.h").symlink_to("../far/x.h")

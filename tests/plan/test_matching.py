@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from hipify_build._project.matching import match
+from hipify_build._settings.lists import read_list
 from hipify_build._settings.model import Pattern
 from support.toolchains import require, run
 
@@ -97,3 +98,9 @@ def test_examples(patterns, expected):
 def test_many_stars_do_not_backtrack():
     files = ["a" * 200, "a/" * 100 + "a"]
     assert excluded(["*a" * 40 + "*b", "**/a/" * 40 + "b"], files) == set()
+
+
+def test_an_escaped_space_may_end_a_line(tmp_path):
+    (tmp_path / "list").write_text("x\\ \ny\\   \r\nz\\ # a folder\n")
+    files = ["x ", "x/k.cu", "y ", "z/k.cu"]
+    assert [*match(read_list(str(tmp_path / "list"), "list"), files, "").chosen] == ["x ", "y ", "z/k.cu"]

@@ -34,7 +34,7 @@ def test_it_passes_on_amd(program, name, version, route, pytestconfig):
     assert found == program.expected_findings()
     rocm = toolchains.rocm_named(version)
     is_wide = pytestconfig.getoption("full") or any(map(runners.has_runner, runners.GPUS))
-    is_wide |= version == toolchains.MAIN_ROCM and name.startswith((*THIN_TIER, "matrix/fragments"))
+    is_wide |= version == toolchains.MAIN_ROCM and name.startswith((*THIN_TIER, "matrix/pipelines"))
     gpus = runners.GPUS if rocm.wrapper and is_wide else [rocm.arch]
     executable = program.build(route, rocm, gpus)
     for gpu in filter(runners.has_runner, gpus):
@@ -42,14 +42,19 @@ def test_it_passes_on_amd(program, name, version, route, pytestconfig):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_it_passes_untranslated_on_nvidia(program, nvcc):
+def test_it_passes_untranslated_on_nvidia(program, nvcc, name, pytestconfig):
     """Without a GPU there may be no driver or library to link with, so it is then only compiled."""
     root = program.project.root
     flags = ("-std=c++17", "-arch=sm_80", "-Icommon", *program.flags("nvcc"))
     flags += tuple(f"-I{toolchains.nvidia_folder(header)}/include" for header in program.comments("nvidia"))
     if not runners.has_runner("cuda"):
+        # Only the assembler reads inline PTX. For the rest, nvcc's front end finds what is not CUDA.
+        action = (
+            ["-cubin"] if any("asm" in text for text in program.texts.values()) else ["-ptx", "--fdevice-syntax-only"]
+        )
+        action = ["-c"] if pytestconfig.getoption("full") or name in THIN_TIER else action
         for unit in program.units:
-            toolchains.run(*toolchains.compiler_cache(), nvcc, *flags, "-c", unit, "-o", "unit.o", cwd=root)
+            toolchains.run(*toolchains.compiler_cache(), nvcc, *flags, *action, unit, "-o", "unit.o", cwd=root)
     else:
         toolchains.run(nvcc, *program.units, *flags, "-o", "app", cwd=root)
         assert toolchains.run(*runners.runner("cuda"), root / "app").stdout.splitlines()[-1] == "PASSED"

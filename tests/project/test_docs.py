@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 
 import pytest
@@ -63,6 +64,36 @@ def test_the_setuptools_example(project, shell):
     project.write({"setup.py": example("building.md", "python"), "src/cuda/module.cpp": module})
     shell(f"'{sys.executable}' -m pip install --no-build-isolation --no-deps --target site .")
     assert shell(f"cd site && '{sys.executable}' -c 'import app; print(app.__doc__)'") == "built for ROCm\n"
+
+
+def test_the_tutorial(project, shell):
+    """CI's ROCm is too old for its GPU, so this builds for another."""
+    project.write({"src/sum.cu": example("tutorial.md", "cuda"), "CMakeLists.txt": example("tutorial.md", "cmake")})
+    shutil.rmtree(project.root / "src/cuda")
+    (project.root / "hipify-build.toml").unlink()
+    for session in (example("tutorial.md", "console", index) for index in (0, 1)):
+        commands, printed = re.findall(r"(?m)^\$ (.*)", session), re.sub(r"(?m)^\$ .*\n", "", session)
+        assert shell("\n".join(commands)) == printed
+    shell(example("tutorial.md", "sh").replace("gfx942", "gfx90a"))
+    assert b"gfx90a" in (project.root / "build/sum").read_bytes()
+    assert (project.root / "build/hipify/amdgpu/src/sum.cu").exists()
+
+
+def test_each_message_in_troubleshooting_is_one_that_the_tool_gives():
+    files = (path for path in (REPO / "hipify_build").rglob("*") if path.suffix in (".py", ".h"))
+    joined = "".join(re.sub(r'"\s+f?"', "", path.read_text()) for path in files)
+    messages = re.findall(r"(?m)^\| `(.*?)` \|", (REPO / "docs/troubleshooting.md").read_text())
+    assert len(messages) > 10 and [each for each in messages if each not in joined] == []
+
+
+def test_every_switch_that_the_docs_name_is_in_the_list():
+    pages = (path for path in (REPO / "docs").glob("*.md") if path.stem not in ("development", "measurements"))
+    named = {name for path in pages for name in re.findall(r"HIPIFY_\w+", path.read_text())}
+    listed = set(re.findall(r"HIPIFY_\w+", (REPO / "docs/switches.md").read_text()))
+    files = (path for path in (REPO / "hipify_build").rglob("*") if path.suffix in (".py", ".h", ".cmake"))
+    assert named == listed and listed <= {
+        name for path in files for name in re.findall(r"HIPIFY_\w+", path.read_text())
+    }
 
 
 def test_the_reference_pages_match_the_code():

@@ -2,7 +2,10 @@ import re
 import shlex
 import sys
 
+import pytest
+
 from benchmarks.matrix.main_loop import kernels
+from support import runners
 from support.toolchains import REPO, run
 
 ASSEMBLY = """_Z4gemm:
@@ -32,11 +35,22 @@ def test_the_loop_takes_every_product_and_no_fallback():
     assert (kernel.registers, kernel.scratch_bytes) == (5, 16)
 
 
-def test_no_form_spills_or_grows(reference_rocm):
-    """The limits are today's counts with a fifth to spare."""
-    command = (sys.executable, "-m", "benchmarks.matrix", "--wrapper", shlex.join(reference_rocm.wrapper))
-    rows = re.findall(r"128x128 +(wmma|mma.sync) +\d+ +(\S+) .* (\d+)\n", run(*command, cwd=REPO).stdout)
-    limits = {"wmma": 4.6, "mma.sync": 25}
-    assert {form: (float(ratio) < limits[form], spilled) for form, ratio, spilled in rows} == dict.fromkeys(
-        limits, (True, "0")
-    )
+# Instructions in each main loop under ROCm 6.4: GEMM by wmma and mma.sync at 64 and at 128, and attention.
+COUNTS = {"gfx942": [28, 28, 64, 70, 506], "gfx1100": [37, 37, 78, 77, 741], "gfx1201": [36, 36, 68, 68, 478]}
+
+
+@pytest.mark.parametrize("gpu", COUNTS)
+def test_no_form_spills_or_grows_by_a_tenth(reference_rocm, gpu):
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.matrix",
+        "--wrapper",
+        shlex.join(reference_rocm.wrapper),
+        "--arch",
+        gpu,
+    ]
+    command += ["--runner", shlex.join(runners.runner(gpu))] if runners.has_runner(gpu) else []
+    rows = re.findall(r" (?:wmma|mma.sync) +(\d+) .* (\d+)\n", run(*command, cwd=REPO).stdout)
+    grown = [(row, count) for row, count in zip(rows, COUNTS[gpu], strict=True) if int(row[0]) >= 1.1 * count]
+    assert (grown, {spilled for _, spilled in rows}) == ([], {"0"})

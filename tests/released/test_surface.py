@@ -20,7 +20,7 @@ FLAGS = """-o --output --root --config -I --exclude --exclude-from --engine-opti
     --strict --format -v --verbose --select --ignore --why --compile --mark-reviewed --init --doctor --explain
     --cmake-dir --version --gpu-targets --compile-flag"""
 CODES = """compile-error computed-include counterpart-drift cuda-arch cuda-version dead-pattern dynamic-symbol
-    engine-gap fp8-format includes-excluded inline-ptx kernel-string launch-bounds
+    engine-gap fp8-format includes-excluded inline-ptx kernel-string
     needless-exclusion output-collision outside-source-set redundant-pattern shift-jis texture-fetch token-pasting
     torch-missing unlisted-counterpart unsupported-api unsupported-header wave64-code"""
 RECORDS = {
@@ -120,15 +120,15 @@ def test_a_stored_review_still_counts(stored):
     assert stored.findings() == [("counterpart-drift", "src/cuda/by_hand.cu", 1)]
 
 
-def test_a_file_copied_out_of_a_stored_tree_still_compiles(stored, system_rocm):
-    stored.cli()
-    assert system_rocm.hipcc("-fsyntax-only", "-I", stored.out, stored.out / "src/rocm/by_hand.cu").returncode == 0
+@pytest.mark.parametrize("header", ["bf16.h", "cub.h", "numeric/vectors.h"])
+def test_a_public_header_is_in_the_tree_of_a_file_that_includes_it(stored, header):
+    stored.write({"src/cuda/includer.cu": f"#include <hipify/{header}>\n"}).cli()
+    assert (stored.out / "hipify" / header).is_file()
 
 
-@pytest.mark.parametrize("header", ["bf16.h", "cub.h", "LICENSE"])
-def test_public_headers_and_the_licence_are_in_every_tree(stored, header):
+def test_the_licence_is_in_every_tree(stored):
     stored.cli()
-    assert stored.output(f"hipify/{header}").endswith((REPO / "LICENSE").read_text()) == (header == "LICENSE")
+    assert stored.output("hipify/LICENSE").endswith((REPO / "LICENSE").read_text())
 
 
 def test_cmake_commands(project):

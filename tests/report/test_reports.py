@@ -10,7 +10,7 @@ import pytest
 import hipify_build
 from support.toolchains import REPO, run
 
-BOUNDS = "__launch_bounds__(128, 6)\n"
+FP8 = "__NV_E4M3;\n"
 AWKWARD = 'src/a,b: "c" 100%\n::error::é\x1b.cu'
 COMMAND = (sys.executable, "-m", "hipify_build")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
@@ -18,26 +18,24 @@ ENVIRONMENT |= {"PYTHONPATH": str(REPO), "TERM": "xterm"}
 
 
 def test_a_dry_run_writes_nothing(project):
-    project.write({"src/a.cu": BOUNDS})
+    project.write({"src/a.cu": FP8})
     for flags in (["--dry-run"], ["--diff"], ["--why", "src/a.cu"]):
         project.cli("src", *flags)
     assert [path.name for path in project.root.rglob("*")] == ["src", "a.cu"]
 
 
 def test_the_default_report_is_short_and_verbose_has_everything(project):
-    project.write({f"src/k{number}.cu": BOUNDS for number in range(50)})
+    project.write({f"src/k{number}.cu": FP8 for number in range(50)})
     short, long = (project.cli("src", "--dry-run", *flags).out.splitlines() for flags in ([], ["-v"]))
     assert len(short) <= 24 and short[-2:] == long[-2:] == [
         "50 sources: 50 translated",
-        "50 findings: 50 launch-bounds",
+        "50 findings: 50 fp8-format",
     ]
     assert len(long) == 102 and long[0] == "translate src/k0.cu -> src/k0.cu"
 
 
 def test_why_gives_the_pattern_its_place_and_its_reason(project):
-    project.write(
-        {"src/a.cu": BOUNDS, "src/b.txt": "", "c.cu": "", "list.txt": "# Old.\n\n# Needs\n# mma.\nb.cu\na.*\n"}
-    )
+    project.write({"src/a.cu": FP8, "src/b.txt": "", "c.cu": "", "list.txt": "# Old.\n\n# Needs\n# mma.\nb.cu\na.*\n"})
 
     def why(file):
         return project.cli("src", "--exclude-from", "list.txt", "--why", file).out
@@ -55,22 +53,22 @@ def test_the_diff_applies(project):
 
 def test_names_stay_text_in_every_format(project, monkeypatch):
     monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
-    project.write({AWKWARD: BOUNDS})
+    project.write({AWKWARD: FP8})
 
     def report(name):
         return project.cli("src", "--dry-run", "--format", name, "--exclude", "{0}[x]%.cu").out
 
     assert 'src/a,b: "c" 100%\\n::error::é\\x1b.cu:1:1: warning' in report("text")
     assert json.loads(report("json"))["findings"][1]["file"] == AWKWARD
-    pattern, bounds, _ = report("github").split("\n")
+    pattern, finding, _ = report("github").split("\n")
     assert pattern.startswith("::warning title=dead-pattern::{0}[x]%25.cu matches nothing")
-    assert bounds.startswith('::warning file=src/a%2Cb%3A "c" 100%25%0A%3A%3Aerror%3A%3Aé\x1b.cu,line=1,col=1,')
+    assert finding.startswith('::warning file=src/a%2Cb%3A "c" 100%25%0A%3A%3Aerror%3A%3Aé\x1b.cu,line=1,col=1,')
     sarif = json.loads(report("sarif"))
-    pattern, bounds = sarif["runs"][0]["results"]
+    pattern, finding = sarif["runs"][0]["results"]
     assert sarif["version"] == "2.1.0" and pattern["message"]["text"].startswith("{{0}}\\[x\\]%.cu")
-    uri = bounds["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+    uri = finding["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
     assert unquote(uri) == AWKWARD and uri.isascii() and " " not in uri
-    assert sarif["runs"][0]["tool"]["driver"]["rules"][bounds["ruleIndex"]]["id"] == "launch-bounds"
+    assert sarif["runs"][0]["tool"]["driver"]["rules"][finding["ruleIndex"]]["id"] == "fp8-format"
 
 
 def on_terminal(project, *command, **environment):
@@ -83,7 +81,7 @@ def on_terminal(project, *command, **environment):
 
 
 def test_colour_needs_a_terminal_and_no_objection(project):
-    project.write({"src/a.cu": BOUNDS})
+    project.write({"src/a.cu": FP8})
     assert b"\x1b[" in on_terminal(project, *COMMAND, "src")
     assert b"\x1b[" not in on_terminal(project, *COMMAND, "src", NO_COLOR="1")
     assert "\x1b[" not in project.cli("src").out
@@ -96,7 +94,7 @@ def test_a_long_run_shows_progress_on_a_terminal(project):
 
 
 def test_a_closed_pipe_gives_no_traceback(project):
-    project.write({"src/a.cu": BOUNDS * 3000})
+    project.write({"src/a.cu": FP8 * 3000})
     with subprocess.Popen(
         [*COMMAND, "src", "-v"], cwd=project.root, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
@@ -105,7 +103,7 @@ def test_a_closed_pipe_gives_no_traceback(project):
 
 
 def test_the_python_api(project):
-    project.write({"src/cuda/a.cu": BOUNDS, "src/cuda/b.cc": "", "src/cuda/c.cu": BOUNDS})
+    project.write({"src/cuda/a.cu": FP8, "src/cuda/b.cc": "", "src/cuda/c.cu": FP8})
     api = hipify_build.Project(
         project.root / "src/cuda", root=project.root, exclude=["c.cu"], include_dirs=[project.root / "src"]
     )

@@ -31,6 +31,7 @@ def build_for_model(folder):
     # That header wraps graphs and much else that the model lacks, and the sample calls nothing in it.
     flags.append("-DHIPIFY_OVERLOADS_H")
     flags += [f"-I{path}" for path in (tree, tree / "src", tree / "include", STAND_INS)]
+    flags += ["-include", STAND_INS / "shared_rows.h"]
     # A misaligned pack would work on x86, and fault on a GPU.
     flags += ["-include", STAND_INS / "busy_gpu.h", "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
     shutil.copytree(SAMPLE / "python" / "fused_kernels", package, ignore=_NO_CACHES)
@@ -75,6 +76,8 @@ def build_wheel(folder, settings, **environment):
     """Build with isolation in `folder`/clone. The wheel and pip.log go into `folder`, and it is installed in site/."""
     pip = (sys.executable, "-m", "pip", "--disable-pip-version-check")
     options = {"cwd": fresh_clone(folder / "clone"), "env": users_environment(**environment)}
+    # The host's code is not looked at, and takes most of the time. Device code is optimised regardless.
+    settings = {"cmake.build-type": "None", **settings}
     flags = [f"--config-settings={name}={value}" for name, value in settings.items()]
     log = run(*pip, "wheel", "-v", "--no-deps", "-w", folder, "./sample_project", *flags, **options)
     (folder / "pip.log").write_text(log.stdout + log.stderr)

@@ -8,7 +8,7 @@ import msgpack
 from elftools.elf.elffile import ELFFile
 
 # Kernels in each file of src/cuda that both vendors build: variants times types.
-KERNELS = {"skip_layer_norm": 18, "fast_gelu": 6, "softmax": 4, "gemm_tiled": 4, "gemm_tensor_core": 4}
+KERNELS = {"skip_layer_norm": 18, "fast_gelu": 6, "softmax": 4, "gemm_tiled": 4, "gemm_tensor_core": 4, "attention": 3}
 
 
 def is_widest(symbol):

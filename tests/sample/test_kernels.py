@@ -105,6 +105,14 @@ def test_gemm_over_every_depth(check_variants, dtype):
         check_variants("gemm", *random(dtype, (2, k), (k, 3)), only=GEMMS_OF_ANY_SHAPE)
 
 
+def test_attention(fk, reference, dtype):
+    for shape in [(1, 1), (2, 5, 37), (64, 64)]:
+        inputs = random(dtype, shape, shape, shape)
+        for variant in fk.variants("attention", dtype) if shape[-1] == 64 else ["plain"]:
+            actual, expected = fk.attention(*inputs, variant=variant), reference.attention(*inputs)
+            assert reference.matches(actual, expected, reference.ATTENTION_ERROR[dtype]), (variant, shape)
+
+
 def test_row_operators_work_in_place(fk, reference, dtype):
     inputs = layer_norm_inputs(dtype, 2, 136)
     for operator, count in [("skip_layer_norm", 5), ("fast_gelu", 1), ("softmax", 1)]:

@@ -10,12 +10,12 @@ from support import gpu_kernels, runners
 from . import builds, device_code
 from .arrays import DTYPES, layer_norm_inputs, random
 
-ARCHITECTURES = ["gfx90a", "gfx942", "gfx1100"]
+ARCHITECTURES = ["gfx942", *["gfx1100"] * runners.has_runner("gfx1100")]  # the wheel has gfx90a and gfx1030
 
 
 @pytest.fixture(scope="module")
 def module(built_once, reference_rocm):
-    definitions = (f"-DHIPIFY_GPU_TARGETS={';'.join(ARCHITECTURES)}", "-DCMAKE_BUILD_TYPE=Release")
+    definitions = (f"-DHIPIFY_GPU_TARGETS={';'.join(ARCHITECTURES)}", "-DCMAKE_BUILD_TYPE=None")
     folder = built_once(
         "reference", lambda at: builds.build_with_cmake(reference_rocm, at, *definitions, "-DSAMPLE_PROFILING=ON")
     )
@@ -90,6 +90,28 @@ def test_the_tensor_core_gemm_on_the_matrix_cores(reference_rocm, module, gpu, t
     products = reference_rocm.run(*python, tmp_path / "a").stdout.split()
     actual = numpy.frombuffer(bytes.fromhex("".join(products)), "float16").reshape(4, 48, 48)
     numpy.testing.assert_array_equal(actual, [a @ a, a @ a.T, a.T @ a, a.T @ a.T])
+
+
+_ATTEND_TO_ITSELF = """
+import pathlib, sys, _native
+data = bytearray(pathlib.Path(sys.argv[1]).read_bytes())
+x, out = _native.Buffer(len(data)), _native.Buffer(len(data))
+x.upload(data)
+_native.Attention(out.address, *[x.address] * 3, 256, 128, 64).launch_of(_native.DType.float16, "tensor_core").run()
+out.download(data)
+print(data.hex())
+"""
+
+
+@pytest.mark.parametrize("gpu", ["gfx942", "gfx1100"])
+def test_attention_on_the_matrix_cores(reference_rocm, reference, module, gpu, tmp_path):
+    x = random("float16", (2, 128, 64))[0] / 2
+    x.tofile(tmp_path / "x")
+    python = ("env", f"PYTHONPATH={module.parent}", *runners.runner(gpu), "python3", "-c", _ATTEND_TO_ITSELF)
+    actual = numpy.frombuffer(bytes.fromhex(reference_rocm.run(*python, tmp_path / "x").stdout), "float16")
+    assert reference.matches(
+        actual.reshape(x.shape), reference.attention(x, x, x), reference.ATTENTION_ERROR["float16"]
+    )
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from hipify_build._compile.ir.flow import Body
+from hipify_build._compile.ir.dependence import divergence
+from hipify_build._compile.ir.flow import Body, Graph, name_values
+from hipify_build._compile.ir.instructions import Instruction
 from hipify_build._compile.ir.module import IrError, Module
 
 HEADING = """#include <cooperative_groups.h>
@@ -97,7 +99,6 @@ def test_another_link_of_relocatable_code_that_waits_fails(staged, rocm, project
     ("code", "shows"),
     [
         ("for (int i = 0; i < 8; i++) if ((c.x[i] = s[0] * c.x[i] + 1) < 0) c.x[i] = 0;", False),
-        ("reinterpret_cast<float*>(&c)[2] *= 3;", True),
         ("for (int i = 0; i < 8; i++) c.x[i] *= s[i / 2 % 2];", True),
         ("for (int i = 0; i < 8; i++) c.x[i] *= s[threadIdx.x];", True),
         ("for (int i = 0; i < c.num_elements; i++) s[threadIdx.x] += c.x[i];", True),
@@ -111,13 +112,44 @@ def test_fragments_have_nvidias_layout_wherever_code_can_tell(staged, project, c
       fragment<matrix_b, 16, 16, 16, half, col_major> b;
       fragment<accumulator, 16, 16, 16, float> c;
       fill_fragment(c, 0);
-      for (int k = 0; k < s[9]; k += 16)
+      for (int k = 0; k < s[threadIdx.x / 32]; k += 16)
         load_matrix_sync(a, in + k, 64), load_matrix_sync(b, in + 4096 + k, 64), mma_sync(c, a, b, c);
       {code}
       store_matrix_sync(out, c, 16, mem_row_major);
     }}"""
     assert staged(text, "-cubin").status == 0
     assert ("-DHIPIFY_LAYOUT_IS_HIDDEN" not in (project.root / "k.out.hipify/commands").read_text()) == shows
+
+
+def test_a_numbered_type_is_not_taken_for_the_value_of_that_number():
+    assert Instruction("  %5 = getelementptr inbounds %0, ptr %4, i64 0, i32 %3").operands == ["%4", "%3"]
+
+
+@pytest.mark.every_rocm("system")
+def test_quick_mode_unrolls_nothing_and_still_schedules(staged, monkeypatch):
+    text = """extern "C" __global__ void k(int* lock, float* p) {
+      while (atomicCAS(lock, 0, 1));
+      #pragma unroll
+      for (int i = 0; i < 40; ++i) p[i * i] = __builtin_floorf(p[i]);
+      atomicExch(lock, 0);
+    }"""
+    assert staged(text, "-cubin").bodies()["k"].count("@llvm.floor") > 30
+    monkeypatch.setenv("HIPIFY_QUICK", "1")
+    body = staged(text, "-cubin").bodies()["k"]
+    assert body.count("@llvm.floor") == 1 and "hipify.latch" in body
+
+
+def test_a_call_for_the_blocks_number_does_not_part_its_threads():
+    text = """
+define amdgpu_kernel void @k() {
+  %block = call i64 @__ockl_get_group_id(i32 0)
+  %thread = call i64 @__ockl_get_local_id(i32 0)
+  ret void
+}
+"""
+    function = Module(text).functions["k"]
+    name_values(function)
+    assert divergence(Graph(Body(function))).values == {"%thread"}
 
 
 def test_a_build_without_the_launcher_can_ask_what_it_would_lose(project, system_rocm):

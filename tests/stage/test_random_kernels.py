@@ -7,21 +7,22 @@ from support.staged import Staged
 from support.thread_model import Block, UndefinedError, in_block, in_warp
 
 BATCH = 25
+HOISTED_BY_CLANG_22 = 537  # its structuriser loses pointers in this kernel, unless arms are parted from phis
 
 
 def pytest_generate_tests(metafunc):
     if metafunc.function is test_they_agree_with_the_model:
         is_full = metafunc.config.getoption("full")
-        cases = [(toolchains.MAIN_ROCM, first, BATCH) for first in range(0, 500 if is_full else BATCH, BATCH)]
+        cases = [(toolchains.MAIN_ROCM, first, BATCH) for first in range(0, 500, BATCH)]
+        cases = cases if is_full else [(toolchains.MAIN_ROCM, 0, 12)]
         others = [version for version in toolchains.EVERY_ROCM if version != toolchains.MAIN_ROCM]
-        cases += [(version, 500 + BATCH * index, BATCH if is_full else 6) for index, version in enumerate(others)]
+        cases += [(version, HOISTED_BY_CLANG_22, 4 * BATCH if is_full else 3) for version in others]
         metafunc.parametrize(("version", "first", "count"), cases)
 
 
 def test_they_agree_with_the_model(project, version, first, count):
     rocm = toolchains.rocm_named(version)
-    # The emulator cannot decode some of what clang 23 makes of these for gfx1100.
-    gpus = runners.GPUS if rocm.wrapper and version != "clang-23" else [rocm.arch]
+    gpus = runners.GPUS if rocm.wrapper else [rocm.arch]
     built = Staged(project, rocm, random_kernels.program(range(first, first + count)), gpus=gpus)
     built.verify()
     assert any("hipify.latch" in text for text in built.bodies().values())

@@ -29,6 +29,8 @@ class Build:
         python = [] if self.rocm.wrapper else [f"-DHIPIFY_PYTHON={sys.executable}"]
         defines = [f"-DHIPIFY_BACKEND={self.backend}", f"-DHIPIFY_GPU_TARGETS={targets}", *python]
         defines += [f"-DCMAKE_MODULE_PATH={REPO}/hipify_build/cmake", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+        # CMake learns the compiler's name from a file that needs none of HIP's headers, which take seconds to read.
+        defines += ["-DCMAKE_HIP_COMPILER_ID_FLAGS_ALWAYS=-nogpuinc"] * (self.backend == "rocm")
         return self._cmake(
             "-S", self.project.root, "-B", self.folder, "-G", self.generator, *defines, *arguments, **options
         )

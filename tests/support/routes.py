@@ -90,7 +90,8 @@ class Program:
     def _by_launcher(self, rocm, gpus, variables):
         tree, executable = self.project.out, self.project.root / "by-launcher"
         outputs = {file["source"]: file["output"] for file in self.report["files"]}
-        words = ["-std=c++17", "-O2", *(f"--offload-arch={gpu}" for gpu in gpus), "-I", tree]
+        level = "-O2" if any(map(runners.has_runner, gpus)) else "-O0"  # for the host; device code is always optimised
+        words = ["-std=c++17", level, *(f"--offload-arch={gpu}" for gpu in gpus), "-I", tree]
         words += [tree / outputs[unit] for unit in self.units]
         words += [flag for flag in self.flags("hipcc") if rocm.wrapper or flag != "-lhiprtc"]  # 5.2's is in the runtime
         rocm.run(*variables, *rocm.command("cc"), "hipcc", *words, "-o", executable)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from hipify_build._base.presented import CUDA_RELEASE
 from hipify_build._frontends.env import torch_hook
 from support import stand_in_torch
 from support.cmake import kernel
@@ -92,10 +93,12 @@ def test_a_setup_that_looks_for_cuda_finds_it_and_links_its_libraries(project, r
         from {module} import BuildExtension, CUDAExtension, CUDA_HOME
         assert b"release 1" in subprocess.check_output([CUDA_HOME + "/bin/nvcc", "-V"])
         extension = CUDAExtension("app", ["src/module.cpp", "src/cuda/a.cu"], libraries=["cuda", "nvrtc"],
-                                  include_dirs=["include", CUDA_HOME + "/include"])
+                                  include_dirs=["include", CUDA_HOME + "/include"],
+                                  extra_compile_args=dict(cxx=[], nvcc=["--offload-arch=native"]))
         setup(name="app", packages=[], ext_modules=[extension], cmdclass=dict(build_ext=BuildExtension))
     """
-    project.write({**FILES, "setup.py": setup})
+    wrong_view = f"#if{'n' * (module == 'hipify_build.torch')}def USE_ROCM\n#error\n#endif\n"
+    project.write({**FILES, "setup.py": setup, "include/answer.h": wrong_view + FILES["include/answer.h"]})
     install = ("-m", "pip", "install", "--no-deps", "--no-index", "--target", "site", ".")
     if module == "hipify_build.torch":
         python(project, rocm_torch, *install, "--no-build-isolation")
@@ -177,3 +180,28 @@ def test_the_hook_keeps_the_users_sitecustomize_and_other_projects_isolation(pro
     variables = torch_hook.variables(["pip", "install", "."], {"PYTHONPATH": "own"})
     assert [*variables] == ["PYTHONPATH"]
     assert run(sys.executable, "-c", "", env=os.environ | variables).stdout == "own\n"
+
+
+def test_a_build_sees_an_nvidia_gpu_and_installed_packages_do_when_asked(project, rocm_torch):
+    view = """if True:
+        import torch
+        from torch.utils import cpp_extension
+        def view():
+            return torch.version.cuda, torch.version.hip, bool(cpp_extension.ROCM_HOME), torch.cuda.get_arch_list()
+    """
+    setup = f"""{view}
+        import os, hipify_build.torch, installed
+        print(*view(), torch.cuda.is_available(), torch.cuda.get_device_capability(0), end=" ")
+        print(os.environ["TORCH_CUDA_ARCH_LIST"])
+        print(torch.cuda.get_device_properties(torch.cuda.current_device()).major, end=" ")
+        print(*cpp_extension._get_cuda_arch_flags())
+        print(*installed.view()[:3])
+        hipify_build.torch.show_nvidia_gpu("installed")
+        print(*installed.view())
+    """
+    project.write({"setup.py": setup, "site-packages/installed.py": view})
+    command = ("-m", "hipify_build._frontends.env.main", sys.executable, "setup.py")
+    said = python(project, rocm_torch, *command, PYTHONPATH=f"{REPO}:{rocm_torch}:site-packages", ROCM_HOME="/usr")
+    shown = "{}.{} None False ['sm_80']".format(*CUDA_RELEASE)
+    arch = "8 -gencode=arch=compute_80,code=sm_80"
+    assert said.stdout.splitlines() == [f"{shown} True (8, 0) 8.0", arch, "None 5.2.0 True", shown]

@@ -70,9 +70,9 @@ def test_marked_and_wide_files_compile(project, system_rocm, encoding):
 
 
 def test_the_locale_does_not_matter(project):
-    project.write({"src/größe.cu": "// Größe\n__launch_bounds__(1, 2)"})
+    project.write({"src/größe.cu": "// Größe\n__NV_E4M3"})
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONPATH": str(REPO)}
-    assert "launch-bounds" in run(sys.executable, "-m", "hipify_build", "src", cwd=project.root, env=environment).stdout
+    assert "fp8-format" in run(sys.executable, "-m", "hipify_build", "src", cwd=project.root, env=environment).stdout
     assert "// Größe" in project.output("src/größe.cu")
     project.write({"list.txt": "größe.cu"})
     command = (sys.executable, "-m", "hipify_build", "src", "--exclude-from", "list.txt")

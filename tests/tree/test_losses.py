@@ -55,7 +55,7 @@ def test_a_header_of_the_users_in_the_output_folder_is_translated(project):
     assert "hipStream_t s;" in (project.root / "out/out/mine.h").read_text()
 
 
-@pytest.mark.parametrize("output", ["src/a.cu", "src/gone.cu", "hipify/bf16.h"])
+@pytest.mark.parametrize("output", ["src/a.cu", "src/gone.cu", "hipify/runtime/prelude.h"])
 def test_a_hand_edit_is_reported_and_kept(project, output, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     project.write({"src/a.cu": "", "src/gone.cu": ""}).cli("src")
@@ -66,6 +66,27 @@ def test_a_hand_edit_is_reported_and_kept(project, output, tmp_path, monkeypatch
     assert said.startswith(f"build/amdgpu/{output}:1:1: warning: was edited by hand")
     assert Path(re.search(r"Your version is (\S+)", said)[1]).read_text() == edited
     assert "No findings" in project.cli("src").out
+
+
+@pytest.mark.parametrize("flags", [("--select", "inline-ptx"), ("--ignore", "edited-output"), ()])
+def test_a_hand_edit_is_kept_whatever_is_selected_or_recorded(project, flags, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    project.write({"src/a.cu": ""}).cli("src")
+    (project.out / "src/a.cu").write_text(edited := project.output("src/a.cu") + "// mine\n")
+    if not flags:
+        (project.out / ".hipify-manifest").unlink()
+    assert Path(re.search(r"Your version is (\S+)", project.cli("src", *flags).out)[1]).read_text() == edited
+    (project.out / ".hipify-manifest").unlink()
+    assert "No findings" in project.cli("src").out
+
+
+def test_an_edit_to_the_vendored_file_is_kept(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    project.write({"README": ""}).cli("--vendor-cmake", "cmake")
+    path = project.root / "cmake/HipifyBuild.cmake"
+    path.write_text(edited := path.read_text() + "# mine\n")
+    assert Path(re.search(r"A copy is (\S+)", project.cli("--vendor-cmake", "cmake").out)[1]).read_text() == edited
+    assert "A copy" not in project.cli("--vendor-cmake", "cmake").out
 
 
 def test_a_second_project_in_one_output_folder_is_reported(tmp_path):

@@ -1,5 +1,6 @@
 """The tree is never stale, and nothing of the user's is lost."""
 
+import json
 import os
 import re
 import shutil
@@ -47,7 +48,7 @@ def in_process(project, prelude, *arguments):
 NAMES = ["src/cuda/a.cu", "src/cuda/a.hip", "src/rocm/a.cu", "src/cuda/sub/b.cc", "src/cuda/x.h", "src/x.h", "inc/x.h"]
 NAMES += ["src/cuda/sub/x.h", "src/rocm/x.h", "src/cuda/cuda_y.h", "inc/cuda_y.h"]
 TEXTS = ["cudaFree(p);", "cudaFree(q);", "warpSize; Mine", '#include "x.h"', "#include <x.h>", '#include "cuda_y.h"']
-TEXTS += ['#include "../x.h"\n__launch_bounds__(1, 2)']
+TEXTS += ['#include "../x.h"\n__NV_E4M3']
 TOP = ["", 'include-dirs = ["inc"]', 'include-dirs = ["src", "inc"]', "rename-paths = {}", 'warp = "native"']
 TOP += ['rename = { Mine = "Yours" }', 'keep = ["cudaFree"]', 'copy = ["*.h"]', 'engine = "hipify-perl"']
 STAND_IN_ENGINE = '#!/bin/sh\nfor file in *.prehip; do sed s/cuda/other/ "$file" > "${file%.prehip}"; done'
@@ -101,9 +102,10 @@ class Story(RuleBasedStateMachine):
 
     @invariant()
     def equals_a_fresh_tree(self):
-        report = self.project.cli("--format", "json", "--ignore", "edited-output").out
+        report = json.loads(self.project.cli("--format", "json").out)
+        report["findings"] = [found for found in report["findings"] if found["code"] != "edited-output"]
         with tempfile.TemporaryDirectory() as folder:
-            assert report == self.project.cli("--format", "json", "-o", folder).out
+            assert report == json.loads(self.project.cli("--format", "json", "-o", folder).out)
             assert snapshot(self.project.out) == snapshot(Path(folder))
 
     def teardown(self):
@@ -210,6 +212,16 @@ def test_runs_at_once_and_in_several_processes_give_the_same_tree(project):
     assert snapshot(project.out) == fresh(project, "src", "-j", "1")
 
 
+def test_workers_do_not_outlive_a_killed_run_and_keep_its_lock(project):
+    project.write({f"src/k{number}.cu": "x " * 8000 for number in range(200)})
+    prelude = """
+import os
+from hipify_build._tree.run import traversal
+traversal.Traversal._follow = lambda *_: os.kill(os.getpid(), 9)"""
+    assert in_process(project, prelude, "src", "-j", "2").returncode == -9
+    assert "written" in project.cli("src").out
+
+
 def test_the_tree_does_not_depend_on_the_order_of_pythons_sets(project):
     project.write({"src/k.cu": b"(x);\n".join(sorted(rules_by_name()))})
     trees = []
@@ -230,7 +242,7 @@ def test_a_failing_worker_process_leaves_the_earlier_tree_whole(project, fault, 
     before = snapshot(project.out)
     project.write({f"src/k{number}.cu": "x " * 4000 for number in range(200)})
     prelude = f"""
-from hipify_build import HipifyError; from hipify_build._tree.run import worker
+from hipify_build import HipifyError
 from hipify_build._tree.run import worker
 main_process, real = os.getpid(), worker.read_bytes
 def read(path, shown):
@@ -243,14 +255,37 @@ worker.read_bytes = read"""
     assert snapshot(project.out) == before
 
 
-def test_memory_stays_small_at_thirty_thousand_files(project):
+def test_memory_stays_small_with_many_files(project, pytestconfig):
+    count, most_kilobytes = (30_000, 200_000) if pytestconfig.getoption("full") else (6_000, 64_000)
     text = '#include "../d0/k0.h"\n#include <cuda_runtime.h>\nint lanes = warpSize;\n' + "// padding\n" * 300
-    project.write({f"src/d{number % 300}/k{number}.h": text for number in range(30_000)})
+    project.write({f"src/d{number % 300}/k{number}.h": text for number in range(count)})
     for expected in ("written", "up to date"):
         code = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))\n"
         code += "from hipify_build._frontends.cli.main import program; program()"
         said = run(sys.executable, "-c", code, "src", "-j", "1", cwd=project.root, env=ENVIRONMENT).stdout
-        assert expected in said and int(re.search(r"VmHWM:\s*(\d+)", said)[1]) < 200_000
+        assert expected in said and int(re.search(r"VmHWM:\s*(\d+)", said)[1]) < most_kilobytes
+
+
+def test_the_tree_holds_only_the_support_headers_that_it_reaches(project):
+    def held():
+        return {str(path.relative_to(project.out / "hipify")) for path in (project.out / "hipify").rglob("*.h")}
+
+    shuffle = "__global__ void k(int* p) { *p = __shfl_sync(~0u, *p, 0); }\n"
+    project.translate(shuffle)
+    few = held()
+    assert "warp/lanes.h" in few and "numeric/fp16.h" not in few
+    assert sum(path.read_bytes().count(b"\n") for path in project.out.rglob("*") if path.is_file()) < 10_000
+    assert project.output("hipify/warp/lanes.h").count("push_macro") < 5
+    project.translate("#include <cuda_bf16.h>\n" + shuffle)
+    assert held() >= few | {"numeric/fp16.h", "bf16.h"}
+    project.translate(shuffle)
+    assert held() == few
+
+
+def test_a_hand_written_file_brings_the_support_headers_that_it_names(project):
+    project.write({"src/own.hip": "#include <hipify/bf16.h>\n"})
+    project.translate("")
+    assert (project.out / "hipify/numeric/bf16.h").is_file()
 
 
 def test_the_options_header_follows_a_change_of_warps(project):

@@ -100,7 +100,7 @@ def test_renames(cuda, hip):
     assert RENAMES[cuda] == hip
 
 
-@pytest.mark.parametrize("name", ["cuGetProcAddress", "cudnnConvolutionForward", "CUDNN_CONVOLUTION"])
+@pytest.mark.parametrize("name", ["cuMemMapArrayAsync", "cudnnConvolutionForward", "CUDNN_CONVOLUTION"])
 def test_look_alikes_with_another_meaning_are_unsupported(name):
     assert name.encode() in cuda_names.unsupported()
 

@@ -13,6 +13,7 @@ _SAME_IN_ALL_LANES = deferred(r"@llvm\.amdgcn\.(?:ballot|icmp|fcmp|readfirstlane
 _PLAIN = deferred(
     r"@llvm\.(?!amdgcn\.)|@__ocml_|@llvm\.amdgcn\.(?:workgroup\.id|implicitarg|dispatch|kernarg|queue|wavefrontsize"
     r"|groupstatic|s\.|is\.|readlane|rcp|rsq|sqrt|exp|log|sin|cos|frexp|fract|ldexp|class|fmed3|[us]bfe|mul|perm$)"
+    r"|@__ockl_get_(?:group_id|num_groups|local_size|global_size)$"  # a large kernel still calls them
 )
 
 

@@ -1,6 +1,5 @@
 """A function as blocks and the edges between them."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
@@ -20,6 +19,9 @@ from hipify_build._compile.ir.module import NAME, Function, IrError
 END = "the end"  # follows every block that returns
 _LABEL = deferred(rf"({NAME}):")
 _OUR_NUMBER = deferred(r"%hipify\.\w+\.(\d+)")
+_LOOP = deferred(r", !llvm\.loop !\d+")
+# Old device libraries have numbered types too, which follow these opcodes.
+_NUMBERED = deferred(r'(?m)"[^"\n]*"|\b(?:getelementptr(?: [a-z]+)*|alloca|load) %\d+|(%|^)(\d+)\b')
 _TERMINATORS = ("br", "switch", "ret", "unreachable")
 
 Edges = Mapping[str, Sequence[str]]
@@ -79,8 +81,9 @@ class Body:
         last_pieces = {}
         for label, block in self.blocks.items():
             blocks[piece := label] = kept = []
-            for previous, each in zip([None, *block], block, strict=False):
-                if is_alone(each) or (previous and is_alone(previous)):
+            alone = [*map(is_alone, block)]
+            for each, stands_alone, follows_one in zip(block, alone, [False, *alone], strict=False):
+                if stands_alone or follows_one:
                     kept.append(Instruction(f"  br label {(piece := self.new_name('part'))}"))
                     blocks[piece] = kept = []
                 kept.append(each)
@@ -104,6 +107,22 @@ class Body:
         self.blocks[target] = [merged(each) if each.opcode == "phi" else each for each in self.blocks[target]]
         return label
 
+    def split_edge(self, source: str, target: str) -> None:
+        edge = self.interpose(source, "edge", target)
+        self.blocks[edge][-1] = Instruction(
+            self.blocks[edge][-1].text + "".join(_LOOP.findall(self.blocks[source][-1].text))
+        )
+        self.blocks[source][-1] = self.blocks[source][-1].renamed({target: edge})
+
+    def interpose(self, label: str, hint: str, following: str = "") -> str:
+        """An empty block that takes this one's place before a successor, or its only one. Nothing leads to it yet."""
+        following = following or self.blocks[label][-1].targets[0]
+        new = self.new_block(hint, f"  br label {following}")
+        self._edit_phis(
+            following, lambda incoming: [(value, new if each == label else each) for value, each in incoming]
+        )
+        return new
+
     def copy(self, labels: Sequence[str], source: str, renamed: Mapping[str, str] = {}) -> dict[str, str]:
         """Copy blocks, for control to enter only from `source`. Returns the new names of them and of their values."""
         old = (*labels, *(each.result for _, each in self.instructions(labels) if each.result))
@@ -119,7 +138,7 @@ class Body:
 
     def redirect(self, source: str, old: str, new: str) -> None:
         """The loop's metadata goes, since the edge may no longer close it."""
-        text = re.sub(r", !llvm.loop !\d+", "", self.blocks[source][-1].text)
+        text = _LOOP.sub("", self.blocks[source][-1].text)
         self.blocks[source][-1] = Instruction(text).renamed({old: new})
 
     def _edit_phis(self, label: str, edit: Callable[[list[tuple[str, str]]], list[tuple[str, str]]]) -> None:
@@ -127,6 +146,17 @@ class Body:
         self.blocks[label] = [
             each.with_incoming(edit(each.incoming)) if each.opcode == "phi" else each for each in block
         ]
+
+
+def name_values(function: Function) -> None:
+    """Give names to its numbered values and blocks, so that a pass may move or drop them."""
+    prefix = next(each for each in map("n{}.".format, count()) if each not in function.body)
+    entry = sum(value_in(each)[1:].isdigit() for each in parameters_of(function))
+    text = function.body if _LABEL.match(function.body) else f"{entry}:\n{function.body}"
+    function.header, function.body = (
+        _NUMBERED.sub(lambda found: f"{found[1]}{prefix}{found[2]}" if found[2] else found[0], each)
+        for each in (function.header, text)
+    )
 
 
 class Graph:

@@ -10,6 +10,7 @@ from hipify_build._compile.ir.module import NAME, Function, IrError, Module
 _START = deferred(rf"\s*(?:(%{NAME}) = )?(?:(?:tail|musttail|notail) )?(#?\w+)\s*")
 _LOCAL = deferred(rf'(?<![%@])"[^"]*"|@{NAME}|(label )?(%{NAME})')
 _CALLEE = deferred(rf'(?:([@%]{NAME})|\basm [a-z ]*"[^"]*", "[^"]*")\(')
+_TARGET = deferred(rf"label (%{NAME})")
 _METADATA = deferred(r"(?:, ![\w.]+ !\d+)+$")
 _PIECE = deferred(r'"[^"]*"|[,()\[\]{}<>]')
 _SCALAR = rf"void|half|bfloat|float|double|fp128|x86_fp80|i\d+|ptr(?: addrspace\(\d+\))?|%{NAME}"
@@ -19,8 +20,8 @@ ANY_SPACE, SHARED, PRIVATE = "ptr", "ptr addrspace(3)", "ptr addrspace(5)"
 _OPENING, _CLOSING = "([{<", ")]}>"
 _CASTS = "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast"
 _ARITHMETIC = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fneg fadd fsub fmul fdiv frem"
-CASTS = frozenset(_CASTS.split())
-_LIKE_FIRST_OPERAND = frozenset((*_ARITHMETIC.split(), "freeze", "load", "phi", "call", "insertelement", "insertvalue"))
+CASTS, ARITHMETIC = frozenset(_CASTS.split()), frozenset(_ARITHMETIC.split())
+_LIKE_FIRST_OPERAND = ARITHMETIC | {"freeze", "load", "phi", "call", "insertelement", "insertvalue"}
 
 
 class Instruction:
@@ -30,32 +31,27 @@ class Instruction:
         if not (start := _START.match(text)):
             raise IrError(f"cannot read this line of clang's IR: {text[:200]}")
         self.text, self.result, self.opcode, self.rest = text, start[1] or "", start[2], text[start.end() :]
+        called = _CALLEE.search(self.rest) if self.opcode == "call" else None
+        self.callee = (called[1] or "") if called else ""  # with its @, or its % if indirect; empty for assembly
+        self.targets: list[str] = _TARGET.findall(self.rest) if self.opcode in ("br", "switch") else []
 
     @cached_property
     def operands(self) -> list[str]:
         """Names of values. Those of types may be among them, and name no value."""
         if self.opcode == "phi":
             return [value for value, _ in self.incoming if value.startswith("%")]
-        return [] if self.is_debug else [name for label, name in _LOCAL.findall(self.rest) if name and not label]
+        # These start with a type, which may have the same number as a value.
+        rest = self.rest.partition(",")[2] if self.opcode in ("getelementptr", "load", "alloca") else self.rest
+        return [] if self.is_debug else [name for label, name in _LOCAL.findall(rest) if name and not label]
 
     @property
     def is_debug(self) -> bool:
         return self.opcode.startswith("#") or self.callee.startswith("@llvm.dbg.")
 
     @cached_property
-    def targets(self) -> list[str]:
-        return [name for label, name in _LOCAL.findall(self.rest) if label]
-
-    @cached_property
     def fields(self) -> list[str]:
         """What stands between its commas."""
         return split(_METADATA.sub("", self.rest))
-
-    @cached_property
-    def callee(self) -> str:
-        """With its @, or its % if the call is indirect. Empty for anything else, assembly included."""
-        found = _CALLEE.search(self.rest) if self.opcode == "call" else None
-        return (found[1] or "") if found else ""
 
     @cached_property
     def arguments(self) -> list[str]:

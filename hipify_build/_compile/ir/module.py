@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hipify_build._base import package
@@ -16,7 +16,8 @@ _ROCPRIM = deferred(r"_ZZ*NK?(?:7rocprim|6hipcub)")
 _AFTER_LOCALS = deferred(r"(?m)^(?=  (?!\S+ = alloca ))")
 _ESCAPE = deferred(r"\\([0-9A-F]{2})")
 _ROCM_HEADER = deferred(r"/include/(?:hip|hipcub|rocprim|thrust|c\+\+)/|/lib/clang/")
-_METADATA_NODE = deferred(r"(?m)^!(\d+) = ")
+_NUMBERED = deferred(r"\n(?:attributes )?([#!]\d+) = (.*)")
+_DECLARED = deferred(rf"\ndeclare [^@\n]*@({NAME})\(")
 _DEBUG_NODE = deferred(r"!dbg (!\d+)")
 
 
@@ -58,6 +59,22 @@ class Function:
         return self.name.startswith(("__ocml", "__ockl"))
 
 
+class _Index:
+    """What stands outside the functions, so that looking one thing up does not read it all."""
+
+    def __init__(self, parts: Iterable[str]) -> None:
+        self.numbered: dict[str, str] = {}  # attribute groups and metadata, by #N and !N
+        self.declared: set[str] = set()
+        self.last_node = 0
+        for part in parts:
+            self.add(part)
+
+    def add(self, part: str) -> None:
+        self.numbered |= (found := dict(_NUMBERED.findall(f"\n{part}")))
+        self.declared.update(_DECLARED.findall(f"\n{part}"))
+        self.last_node = max([self.last_node, *(int(name[1:]) for name in found if name[0] == "!")])
+
+
 class Module:
     def __init__(self, text: str) -> None:
         self.load(text)
@@ -74,7 +91,7 @@ class Module:
             position = closing + 2
         self._parts.append(text[position:])
         self.functions = {part.name: part for part in self._parts if isinstance(part, Function)}
-        self._declared: set[str] = set()
+        self._index: _Index | None = None
         self.named_types = {name: kind for part in self._parts[:1] for name, kind in _NAMED_TYPE.findall(str(part))}
 
     def text(self) -> str:
@@ -91,24 +108,40 @@ class Module:
         """In the same lines that `search` reads."""
         compiled = re.compile(pattern, re.MULTILINE)
         self._parts = [compiled.sub(replacement, part) if isinstance(part, str) else part for part in self._parts]
+        self._index = None
 
     def append(self, lines: str) -> None:
+        self._indexed().add(lines)
         self._parts.append(f"{lines}\n")
+
+    def numbered(self, name: str) -> str:
+        """The text of an attribute group or a node of metadata, by its #N or !N."""
+        return self._indexed().numbered.get(name, "")
+
+    def declares(self, name: str) -> bool:
+        return name in self._indexed().declared
+
+    def _indexed(self) -> _Index:
+        self._index = self._index or _Index(self.outside_functions())
+        return self._index
+
+    def add(self, function: Function) -> Function:
+        self._parts += ["\n", function, "\n"]
+        self.functions[function.name] = function
+        return function
 
     def remove(self, function: Function) -> None:
         self._parts.remove(self.functions.pop(function.name))
 
     def declare(self, result: str, name: str, parameters: str) -> str:
         """Returns the start of a call."""
-        if name not in self._declared and not self.search(rf"^declare .*@{re.escape(name)}\("):
+        if not self.declares(name):
             self.append(f"declare {result} @{name}({parameters})")
-        self._declared.add(name)
         return f"call {result} @{name}"
 
     def attributes(self, function: Function) -> str:
-        group = re.search(r" #(\d+)", function.header)
-        found = group and self.search(rf"^attributes #{group[1]} = \{{(.*)\}}")
-        return found[1] if found else function.header.rpartition(")")[2]
+        group = re.search(r" (#\d+)", function.header)
+        return self.numbered(group[1])[1:-1] if group else function.header.rpartition(")")[2]
 
     def always_inline(self, function: Function) -> None:
         attributes = re.sub(r"\b(?:noinline|optnone)\b", "", self.attributes(function))
@@ -120,8 +153,7 @@ class Module:
 
     def new_metadata(self, text: str) -> str:
         """`text` may refer to its own node as !self."""
-        numbers = (int(number) for part in self.outside_functions() for number in _METADATA_NODE.findall(part))
-        name = f"!{max(numbers, default=0) + 1}"
+        name = f"!{self._indexed().last_node + 1}"
         self.append(f"{name} = {text.replace('!self', name)}")
         return name
 
@@ -130,10 +162,10 @@ class Module:
         found = _DEBUG_NODE.search(line)
         places, node = [], found[1] if found else ""
         while node:
-            fields, scope = self._node(node), node
-            while scope and not (file := _field(self._node(scope), "file")):
-                scope = _field(self._node(scope), "scope")
-            if scope and (name := re.search(r'filename: "(.*?)"', self._node(file))):
+            fields, scope = self.numbered(node), node
+            while scope and not (file := _field(self.numbered(scope), "file")):
+                scope = _field(self.numbered(scope), "scope")
+            if scope and (name := re.search(r'filename: "(.*?)"', self.numbered(file))):
                 path = (
                     _ESCAPE.sub(lambda code: chr(int(code[1], 16)), name[1]).encode("latin-1").decode(errors="replace")
                 )
@@ -141,10 +173,6 @@ class Module:
             node = _field(fields, "inlinedAt")
         users = [place for place in places if place[1] and not _is_library_header(place[0])]
         return next(iter(users or places), None)
-
-    def _node(self, name: str) -> str:
-        found = self.search(rf"^{name} = .*")
-        return found[0] if found else ""
 
 
 def _is_library_header(path: str) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hipify_build._compile.ir import latch, markers, shortcut, ssa
-from hipify_build._compile.ir.flow import END, reach
+from hipify_build._compile.ir.flow import END, Body, reach
 from hipify_build._compile.ir.hazards import Hazards, Region
 from hipify_build._compile.ir.instructions import Instruction, phi
 from hipify_build._compile.ir.latch import AT_BARRIER, DONE, RUNNABLE, Lines, State
@@ -19,6 +19,7 @@ from hipify_build._compile.ir.waits import BARRIER_CALL, Waits
 
 _EXCHANGE_KEYS = {kind: 2**20 + index for index, kind in enumerate((markers.READ, markers.BALLOT, markers.MEET))}
 _EVERYONE = "-1"
+FIRST_TO_HOIST_FROM_ARMS = 22  # of clang's versions
 UNSCHEDULABLE = (
     "threads may wait here for one another, in a function that cannot be inlined, since it may call itself by name or "
     "by pointer; turn the recursion into a loop, or move the wait out of it"
@@ -43,7 +44,21 @@ def schedule(waits: Waits, regions: list[Region], clang_version: int) -> None:
     ssa.repair(body, module, [each.rewrite() for each in schedulers])
     for each in schedulers:
         each.gather_at_latch()
+    if clang_version >= FIRST_TO_HOIST_FROM_ARMS:
+        _part_arms_from_phis(body)
     body.store()
+
+
+def _part_arms_from_phis(body: Body) -> None:
+    """The back end's structuriser lifts a free instruction, such as a cast, out of an arm that leads straight to a phi.
+
+    It then takes that value for the phi's on other ways in too, and a scheduled loop has many (LLVM's PR 183792).
+    """
+    arms = {arm for block in body.blocks.values() if len(block[-1].targets) > 1 for arm in block[-1].targets}
+    for arm in sorted(arms):
+        targets = body.blocks[arm][-1].targets
+        if len(targets) == 1 and body.blocks[targets[0]][0].opcode == "phi":
+            body.split_edge(arm, targets[0])
 
 
 def _has_spin(waits: Waits, region: Region) -> bool:
@@ -120,10 +135,7 @@ class _Scheduler:
 
     def _leave(self, label: str, target: str) -> str:
         """Send a block to `target`. Returns a new block that takes its place before its one successor."""
-        (following,) = self._body.blocks[label][-1].targets
-        back = self._body.new_block("back", f"  br label {following}")
-        block = self._body.blocks[following]
-        self._body.blocks[following] = [each.renamed({label: back}) if each.opcode == "phi" else each for each in block]
+        back = self._body.interpose(label, "back")
         self._body.blocks[label][-1] = Instruction(f"  br label {target}")
         return back
 

@@ -13,9 +13,8 @@ from hipify_build._compile.ir.instructions import PRIVATE, Instruction, phi
 from hipify_build._compile.ir.module import Module
 
 _UNSET = "undef"
-_MOST_STOPS_IN_REGISTERS = (
-    24  # the back end keeps each stop's values apart, and beyond this it spills and takes minutes
-)
+# The back end keeps each stop's values apart, and beyond this it spills and takes minutes.
+_MOST_STOPS_IN_REGISTERS = 24
 
 
 class Round(NamedTuple):

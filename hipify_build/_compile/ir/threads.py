@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from hipify_build._compile.ir import inlining, scheduler
 from hipify_build._compile.ir.hazards import Hazards
 from hipify_build._compile.ir.instructions import parameters_of, value_in
-from hipify_build._compile.ir.module import IrError, Module
+from hipify_build._compile.ir.matrix import lone_warps
+from hipify_build._compile.ir.module import Function, IrError, Module
 from hipify_build._compile.ir.tools import Tools
 from hipify_build._compile.ir.waits import Summary, Waits
 
@@ -21,22 +22,28 @@ def schedule(module: Module, tools: Tools) -> Iterator[str]:
         inlining.prepare(Summary(copy := Module(module.text())))
         inlined = Summary(tools.optimised(copy))
         _refuse_waits_in_calls(inlined)
-        if any(Hazards(Waits(inlined.module.functions[name], inlined)).regions for name in callers):
+        if any(Hazards(inlined.waits_in(name)).regions for name in callers):
             module.load(inlined.module.text())
             summary = Summary(module)
         else:
             kernels = [name for name in kernels if name not in callers]
-    for waits in (Waits(module.functions[name], summary) for name in kernels):
+    for waits in map(summary.waits_in, kernels):
         if regions := Hazards(waits).regions:
             yield from (_first_line(waits, label) for region in regions for label in sorted(region.waits))
             scheduler.schedule(waits, regions, tools.clang_version)
 
 
+def scheduled_blocks(summary: Summary, function: Function) -> set[str]:
+    """Those that would be, as it stands."""
+    regions = Hazards(summary.waits_in(function.name)).regions if function.name in summary.waiting else []
+    return {label for region in regions for label in region.blocks}
+
+
 def demand_our_link(module: Module, tools: Tools) -> Iterator[str]:
     """Relocatable code is scheduled when it is linked. Any other link must fail, rather than leave it to hang."""
     summary = Summary(module)
-    for function in map(module.functions.__getitem__, sorted(summary.waiting)):
-        if Hazards(Waits(function, summary)).regions:
+    for function in module.functions.values():
+        if scheduled_blocks(summary, function) or lone_warps.is_marked(module, function):
             function.run_first([f"{module.declare('void', _DEMAND, '')}()"])
             yield function.header
 
@@ -56,7 +63,7 @@ def _refuse_waits_in_calls(summary: Summary) -> None:
     divergent: dict[str, set[str]] = {name: set() for name in _kernels(summary)}
     pending, called_at = [*divergent], {name: functions[name].header for name in divergent}
     while pending:
-        waits = Waits(functions[name := pending.pop()], summary)
+        waits = summary.waits_in(name := pending.pop())
         hazards = Hazards(waits, divergent[name])
         if hazards.regions and not functions[name].is_kernel:
             line = _first_line(waits, min(hazards.regions[0].waits))

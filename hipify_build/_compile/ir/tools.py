@@ -9,6 +9,9 @@ class Tools(Protocol):
     @property
     def clang_version(self) -> int: ...
 
+    @property
+    def is_quick(self) -> bool: ...
+
     def optimised(self, module: Module) -> Module: ...
 
     def frame_sizes(self, module: Module) -> dict[str, int]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from hipify_build._base.patterns import deferred
-from hipify_build._compile.ir import libraries, markers, retries
+from hipify_build._compile.ir import lockstep_libraries, markers, retries
 from hipify_build._compile.ir.calls import Calls
 from hipify_build._compile.ir.dependence import Dependence, may_be_private
 from hipify_build._compile.ir.flow import Body, Graph, Loop, reach
 from hipify_build._compile.ir.instructions import ANY_SPACE, PRIVATE, SHARED, Instruction, leading_type
-from hipify_build._compile.ir.libraries import SENSES
+from hipify_build._compile.ir.lockstep_libraries import SENSES
 from hipify_build._compile.ir.module import Function, Module
 
 BARRIER, SPIN = "barrier", "spin"  # beside the kinds of markers
@@ -30,9 +30,14 @@ class Summary:
         self.sensing, self.writing = self.calls.reaching(SENSES + r"|\bfence\b"), self.calls.reaching(_WRITES)
         self._by_kind = {kind: self.calls.reaching(pattern) for kind, pattern in _MEETINGS.items()}
         self._by_kind[SPIN] = set()
-        functions = (module.functions[name] for name in self.sensing)
-        self._by_kind[SPIN] = self.calls.leading_to({each.name for each in functions if Waits(each, self).spins})
+        read = {name: Waits(module.functions[name], self) for name in self.sensing}
+        self._by_kind[SPIN] = self.calls.leading_to({name for name, each in read.items() if each.spins})
+        self._leaves = {name: each for name, each in read.items() if not self.calls.callees[name]}
         self.waiting = set[str]().union(*self._by_kind.values())
+
+    def waits_in(self, name: str) -> "Waits":
+        """The caller may change it."""
+        return self._leaves.pop(name, None) or Waits(self.module.functions[name], self)
 
     def targets(self, call: Instruction) -> list[str]:
         if call.callee.startswith("%"):
@@ -40,10 +45,12 @@ class Summary:
         return [call.callee[1:]] if call.callee[1:] in self.module.functions else []
 
     def _is_sifted(self, call: Instruction) -> bool:
-        group = re.search(r"\) #(\d+)", call.text)
-        return bool(group and self.module.search(rf"^attributes #{group[1]} = .*{NO_WAIT}"))
+        group = re.search(r"\) (#\d+)", call.text)
+        return bool(group and NO_WAIT in self.module.numbered(group[1]))
 
     def kinds(self, instruction: Instruction) -> set[str]:
+        if not instruction.callee:
+            return set()
         if instruction.callee == BARRIER_CALL:
             return {BARRIER}
         if kind := markers.kind_of(instruction):
@@ -58,7 +65,7 @@ class Waits:
     def __init__(self, function: Function, summary: Summary) -> None:
         self.summary, self.body = summary, Body(function)
         start = self.body.blocks[self.body.entry][-1]  # a region may begin there, but the entry can be in no loop
-        self.body.isolate(lambda each: each is start or len(each.targets) > 1 or summary.kinds(each))
+        self.body.isolate(lambda each: each is start or len(each.targets) > 1 or (each.callee and summary.kinds(each)))
         self.kinds = {label: kinds for label, block in self.body.blocks.items() if (kinds := summary.kinds(block[0]))}
         whole = Graph(self.body)
         alive = [label for label in whole.order if label in self.kinds or self.body.blocks[label][-1].opcode == "ret"]
@@ -111,7 +118,9 @@ class Waits:
         senses = [each.result for _, each in self._senses(loop) if not retries.follows_links(self.graph, loop, each)]
         if not senses or retries.is_lock_free(self.graph, loop):
             return False
-        if all(libraries.runs_in_step(self.summary.module, self.body.blocks[latch][-1]) for latch in loop.latches):
+        if all(
+            lockstep_libraries.runs_in_step(self.summary.module, self.body.blocks[latch][-1]) for latch in loop.latches
+        ):
             return False
         inside = (each for _, each in self.body.instructions(loop.blocks))
         senses += [

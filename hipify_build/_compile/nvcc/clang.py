@@ -6,7 +6,7 @@ from itertools import chain
 from hipify_build._base.errors import SettingsError
 from hipify_build._base.patterns import deferred
 from hipify_build._compile.command import grouped
-from hipify_build._compile.nvcc import options
+from hipify_build._compile.nvcc import option_table
 from hipify_build._compile.nvcc.parser import Argument, CommandLine
 
 # nvcc gives these to the host compiler alone; clang would change the device's arithmetic with them.
@@ -46,8 +46,8 @@ _GCC_ONLY = (
     "-fext-numeric-literals",
 )
 _CLANG_ONLY = ("-mllvm", "-Xclang", "-Xarch_host", "-Xarch_device")
-_COMPILING = {option.name for option in (*options.COMMON, *options.DEVICE)} | {"device-c"}
-_HOST_COMPILING = {option.name for option in options.COMMON}
+_COMPILING = {option.name for option in (*option_table.COMMON, *option_table.DEVICE)} | {"device-c"}
+_HOST_COMPILING = {option.name for option in option_table.COMMON}
 _GIVEN_TO_HOST = ("compiler-options", "unknown")
 
 
@@ -80,7 +80,7 @@ def link_flags(line: CommandLine) -> list[str]:
 
 def refuse_impossible(line: CommandLine) -> None:
     for argument in line.arguments:
-        if argument.option in options.REFUSED:
+        if argument.option in option_table.REFUSED:
             raise SettingsError(f"ROCm has no equivalent of nvcc's {argument.words[0]}; leave it out of this build")
 
 
@@ -95,13 +95,19 @@ def translated(argument: Argument) -> list[list[str]]:
     return [[word.replace("{}", value) for word in clang.split()] for value in values if clang]
 
 
+def in_effect(argument: Argument, line: CommandLine) -> list[list[str]]:
+    """The same, without what other arguments of the line overrule."""
+    kept = [[argument.option.regardless]] if argument.option and argument.option.regardless else []
+    return [*kept, *(translated(argument) if line.is_in_effect(argument) else ())]
+
+
 def _flags(line: CommandLine, names: set[str], for_clang: bool) -> Iterator[list[str]]:
     """The host compiler's own flags come first, as nvcc puts them."""
     given = line.values(*_GIVEN_TO_HOST)
     yield from _for_device_unit(given) if for_clang else [given]
     for argument in line.arguments:
-        if argument.name in names and argument.name not in _GIVEN_TO_HOST and line.is_in_effect(argument):
-            yield from translated(argument)
+        if argument.name in names and argument.name not in _GIVEN_TO_HOST:
+            yield from in_effect(argument, line)
 
 
 def _without_clangs(flags: Iterator[list[str]]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hipify_build._base.errors import SettingsError, nearest
 from hipify_build._base.patterns import deferred
 from hipify_build._base.text import read_text
-from hipify_build._compile.nvcc.options import BY_SPELLING, JOINABLE, PHASES, Option
+from hipify_build._compile.nvcc.option_table import BY_SPELLING, JOINABLE, PHASES, Option
 
 _FORWARDING = ("forward-unknown-to-host-compiler", "forward-unknown-to-host-linker", "forward-unknown-opts")
 _UNKNOWN_WITH_A_VALUE = ("-mllvm", "-Xclang", "-Xarch_host", "-Xarch_device", "--param")

@@ -81,7 +81,7 @@ def _run(request: Request, parsed: command.Command, scratch: Workspace) -> None:
 def _as_compiler(compiler: str, scratch: Workspace) -> str:
     """A script that a launcher takes for the compiler. Its text and its time change with all that it stands for."""
     files = cache.file_states([os.path.realpath(shutil.which(compiler) or compiler)])
-    identity = cache.digest(cache.tool_fingerprint(), files, meaning.users_flags())
+    identity = cache.digest(cache.tool_fingerprint(), files, meaning.from_environment())
     call = shlex.join([*package.python_command("_frontends.cc.main"), "--launcher", "--", compiler])
     path = scratch.script(os.path.basename(compiler), f'# {identity}\nexec {call} "$@"')
     cache.set_time_from(identity, path)

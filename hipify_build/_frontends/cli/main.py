@@ -15,7 +15,7 @@ from hipify_build._base.findings import checked_code, explanation
 from hipify_build._base.paths import from_root
 from hipify_build._frontends.boundary import exit_on_error
 from hipify_build._frontends.cli.arguments import parser
-from hipify_build._report import text
+from hipify_build._report import for_people
 from hipify_build._settings.load import Overrides, load
 from hipify_build._settings.model import Settings
 from hipify_build._tree.audit import drift
@@ -87,11 +87,11 @@ def _translate(settings: Settings, arguments: Namespace) -> int:
 
 def _rendered(outcome: Outcome, arguments: Namespace, closing: list[str]) -> Iterable[str]:
     if arguments.why:
-        return text.why(outcome, _asked_file(outcome, arguments.why))
+        return for_people.why(outcome, _asked_file(outcome, arguments.why))
     if arguments.format == "text":
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         diffs = [diff.decode(errors="replace").removesuffix("\n") for diff in outcome.diffs]
-        return [*diffs, *text.report(outcome, verbose=arguments.verbose, colour=colour), *closing]
+        return [*diffs, *for_people.report(outcome, verbose=arguments.verbose, colour=colour), *closing]
     from hipify_build._report import machine
 
     if arguments.format == "github":

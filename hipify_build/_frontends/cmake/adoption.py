@@ -9,13 +9,13 @@ from hipify_build._base.cmake_syntax import can_carry, command, refusal, split_l
 from hipify_build._base.errors import SettingsError
 from hipify_build._base.paths import absolute
 from hipify_build._base.suffixes import is_device_unit, unit_language
-from hipify_build._frontends.cmake import graph, links, sets
-from hipify_build._frontends.cmake.expressions import for_hip, map_items, plain_items
+from hipify_build._frontends.cmake import graph, linked_libraries, sets
 from hipify_build._frontends.cmake.flags import FlagMapper
-from hipify_build._frontends.cmake.request import Record, Request
+from hipify_build._frontends.cmake.generator_expressions import for_hip, map_items, plain_items
+from hipify_build._frontends.cmake.records import Record, Request
 from hipify_build._frontends.cmake.sets import Build
 from hipify_build._toolchain.toolkits import without_cuda_headers
-from hipify_build._tree.plan.model import Entry, Plan
+from hipify_build._tree.plan.outline import Entry, Plan
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._vocabulary import cuda_names
 
@@ -97,7 +97,7 @@ class Adoption:
         return mapped
 
     def _libraries(self, items: list[str], _: str) -> list[str]:
-        return [links.on_rocm(self._request, item) for item in items]
+        return [linked_libraries.on_rocm(self._request, item) for item in items]
 
     def _precompiled(self, items: list[str], _: str) -> list[str]:
         headers = (cuda_names.toolkit_header(item.replace("$<ANGLE-R>", "").strip('<>"')) for item in items)

@@ -13,7 +13,7 @@ from hipify_build._compile.ir.host import LINKED_SYMBOL
 from hipify_build._compile.objects import BUNDLE_SECTION, ENTRIES_SECTION, PACKAGE_SECTION
 from hipify_build._compile.workspace import StepError, Workspace
 from hipify_build._frontends.cmake.files import write_file
-from hipify_build._frontends.cmake.request import Record, read_request
+from hipify_build._frontends.cmake.records import Record, read_request
 from hipify_build._frontends.steps import reporting
 from hipify_build._toolchain import choice
 

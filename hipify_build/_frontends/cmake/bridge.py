@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from hipify_build._base.errors import HipifyError
 from hipify_build._base.text import decode, encode, read_bytes
 from hipify_build._frontends.boundary import exit_on_error
-from hipify_build._frontends.cmake import archives, install, onnxruntime, script, sets, toolchain
+from hipify_build._frontends.cmake import archives, compiler_setup, install, onnxruntime, script, sets
 from hipify_build._frontends.cmake.files import write_if_changed
-from hipify_build._frontends.cmake.request import Request, read_request
-from hipify_build._report import text
+from hipify_build._frontends.cmake.records import Request, read_request
+from hipify_build._report import for_people
 from hipify_build._toolchain import installed_torch
 from hipify_build._tree.plan.planner import make_plan
 from hipify_build._tree.run import pipeline
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str]) -> int:
         if step == "resolve":
             archives.resolve(path, *files)
         elif step == "toolchain":
-            write_if_changed(f"{path}.cmake", toolchain.answer(read_request(path).run))
+            write_if_changed(f"{path}.cmake", compiler_setup.answer(read_request(path).run))
         elif step == "install":
             _install(path, *files)
         else:
@@ -51,13 +51,13 @@ def _run(step: str, path: str, request: Request) -> int:
     outcomes = [pipeline.run(build.settings, write=step != "audit") for build in builds]
     if step == "audit":
         for outcome in outcomes:
-            lines = text.findings(outcome.findings, verbose=True, colour=False, root=outcome.settings.root)
-            print(*lines, *text.summary(outcome), sep="\n")
+            lines = for_people.findings(outcome.findings, verbose=True, colour=False, root=outcome.settings.root)
+            print(*lines, *for_people.summary(outcome), sep="\n")
         return int(any(outcome.fails_audit(request.run.is_on("HIPIFY_STRICT")) for outcome in outcomes))
     shown = [
         f"{line}\n"
         for outcome in outcomes
-        for line in text.findings(outcome.findings, verbose=False, colour=False, root=outcome.settings.root)
+        for line in for_people.findings(outcome.findings, verbose=False, colour=False, root=outcome.settings.root)
     ]
     if any(outcome.failed for outcome in outcomes):
         raise HipifyError("the tree was not written.\n" + "".join(shown))

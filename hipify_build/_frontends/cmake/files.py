@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
+from hipify_build._base.cache import replace_file
 from hipify_build._base.errors import HipifyError
 from hipify_build._base.text import encode
 
@@ -12,10 +13,8 @@ def write_file(path: str, content: bytes) -> None:
     """Never through a link, which an installed file may be. All may read it, whatever the installer's umask."""
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(f"{path}.{os.getpid()}", "wb") as file:
-            file.write(content)
-        os.chmod(file.name, 0o644)
-        os.replace(file.name, path)
+        replace_file(path, content)
+        os.chmod(path, 0o644)
     except OSError as error:
         raise HipifyError(f"cannot write {path}: {error.strerror}. Check the space and permissions.") from error
 

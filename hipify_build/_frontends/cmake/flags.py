@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from hipify_build._base.errors import SettingsError
 from hipify_build._base.patterns import deferred
 from hipify_build._compile.command import RELOCATABLE
-from hipify_build._compile.nvcc import clang, options
+from hipify_build._compile.nvcc import clang, option_table
 from hipify_build._compile.nvcc.parser import Argument, CommandLine, read
 
 _SHARED_BY_ALL = deferred(r"-[DUIOWfgmw]|-i[sqd]|-std=|-pedantic|-pthread|-pipe|--coverage|--sysroot|--param|[^-]")
 # gcc gives these spellings a meaning too, so among options for every language they may not be nvcc's.
 _ALSO_GCCS = ("-x", "-e", "-v", "-m64", "-MD", "-MMD", "-MP", "-MF", "-MT", "-pg", "-save-temps", "-Werror=")
-_MAKE_NO_OBJECT = [option for option in options.PHASES if option.name not in ("compile", "device-c", "device-w")]
+_MAKE_NO_OBJECT = [option for option in option_table.PHASES if option.name not in ("compile", "device-c", "device-w")]
 _CHANGE_THE_DEVICE = (*clang.LOOSE_ARITHMETIC, "-ffp-contract=")
 _EXPRESSION_PARTS = deferred(r"\$<|>|[^$>]+|\$")
 # Inside a generator expression these are CMake's, and nvcc must not split at them. Private-use characters stand in.
@@ -45,14 +45,14 @@ class FlagMapper:
         if not cuda_only and word.startswith(("SHELL:", *_ALSO_GCCS)) and not _is_nvccs_alone(argument):
             return _items([[*argument.words]])
         is_unknown = argument.option is None and not _SHARED_BY_ALL.match(word)
-        if cuda_only and (is_unknown or argument.option in (*options.REFUSED, *_MAKE_NO_OBJECT)):
+        if cuda_only and (is_unknown or argument.option in (*option_table.REFUSED, *_MAKE_NO_OBJECT)):
             raise SettingsError(
                 f"the nvcc flag {word.translate(_SHOW)} has no known equivalent in clang. "
                 'Add it only if(HIPIFY_BACKEND STREQUAL "cuda").'
             )
         if not cuda_only and argument.option is None and not word.startswith(_CHANGE_THE_DEVICE):
             return [*argument.words]
-        flags = clang.translated(argument) if line.is_in_effect(argument) else []
+        flags = clang.in_effect(argument, line)
         self._note(argument, flags)
         if cuda_only or not _means_otherwise_to_gcc(argument):
             return _items(flags)
@@ -85,7 +85,7 @@ def _items(flags: list[list[str]]) -> list[str]:
 
 def _words(item: str, split: bool) -> list[str]:
     """Projects run several of nvcc's words together in one item, with SHELL: or without."""
-    first = options.BY_SPELLING.get(item.partition(" ")[0])
+    first = option_table.BY_SPELLING.get(item.partition(" ")[0])
     if not first and not item.startswith("SHELL:"):
         return [item]
     try:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from hipify_build._base.suffixes import is_device_unit
-from hipify_build._frontends.cmake.expressions import gpu_items
-from hipify_build._frontends.cmake.request import Record, Request
+from hipify_build._frontends.cmake.generator_expressions import gpu_items
+from hipify_build._frontends.cmake.records import Record, Request
 
 _NAME = re.compile(r"[\w.+-]+(?:::[\w.+-]+)*")
 _SEPARABLE = re.compile(r"(rdc|device-code)[=; ]true|-dc\b|-device-c\b")

@@ -11,12 +11,12 @@ from hipify_build._base.paths import absolute, from_root
 from hipify_build._base.patterns import deferred
 from hipify_build._base.suffixes import HEADERS
 from hipify_build._base.text import encode, read_bytes
-from hipify_build._base.tree_names import BANNER_START, PLAIN_HIP, TRANSLATED_MARK, banner
+from hipify_build._base.tree_names import BANNER_START, PLAIN_HIP, TRANSLATED_MARK, banner, support_named_in
 from hipify_build._frontends.cmake.files import write_file
 from hipify_build._settings.model import Settings
-from hipify_build._support.headers import support_headers
+from hipify_build._support.headers import reached_from
 from hipify_build._tree.output.folder import opened
-from hipify_build._tree.plan.model import Entry
+from hipify_build._tree.plan.outline import Entry
 from hipify_build._tree.plan.placing import Resolution, Resolver
 from hipify_build._tree.plan.planner import make_plan
 from hipify_build._tree.run.worker import Worker
@@ -42,7 +42,8 @@ def adapt(builds: Sequence[Settings], installed: Sequence[str]) -> list[str]:
     # Beside the library's own headers, and named by relative paths: that needs no include folder, and two
     # libraries in one prefix keep their own versions.
     top = os.path.dirname(min(translated, key=lambda path: (path.count("/"), path)))
-    support = {f"{top}/{name}": banner(name) + text for name, text in _support_for(translated).items()}
+    wanted = (name for text in translated.values() for name in support_named_in(text))
+    support = {f"{top}/{name}": banner(name) + text for name, text in reached_from(wanted).items()}
     for path in support:
         if os.path.exists(path) and not read_bytes(path, path).startswith(BANNER_START):
             raise HipifyError(f"{path} is in the way of a support header. Move it, or install elsewhere.")
@@ -117,19 +118,6 @@ def _without_line_mark(text: bytes, path: str) -> bytes | None:
     if not preamble and read_bytes(path, path).removeprefix(b"\xef\xbb\xbf") == body:
         return None
     return banner(os.path.basename(path)) + _PLATFORM + preamble + body
-
-
-def _support_for(headers: dict[str, bytes]) -> dict[str, bytes]:
-    """Those that the headers reach, and the licence."""
-    everything = dict(support_headers())
-    wanted: dict[str, bytes] = {}
-    pending = [*headers.values()]
-    while pending:
-        for name in (os.fsdecode(found[2]) for found in _SUPPORT_INCLUDE.finditer(pending.pop())):
-            if name in everything and name not in wanted:
-                wanted[name] = everything[name]
-                pending.append(everything[name])
-    return wanted and wanted | {name: text for name, text in everything.items() if not name.endswith(".h")}
 
 
 def _with_relative_includes(text: bytes, top: str) -> bytes:

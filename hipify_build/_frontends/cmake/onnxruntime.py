@@ -9,7 +9,7 @@ from hipify_build._base.paths import from_root
 from hipify_build._base.text import read_text
 from hipify_build._frontends.cmake import script, sets, watch
 from hipify_build._frontends.cmake.adoption import checked
-from hipify_build._frontends.cmake.request import Record, Request
+from hipify_build._frontends.cmake.records import Record, Request
 from hipify_build._settings.config import find_config
 from hipify_build._settings.lists import first_line, inline_patterns
 from hipify_build._settings.model import Pattern, Settings

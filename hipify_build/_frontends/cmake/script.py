@@ -9,9 +9,9 @@ from hipify_build._base.suffixes import unit_language
 from hipify_build._base.walk import Walker
 from hipify_build._frontends.cmake import graph, sets, watch
 from hipify_build._frontends.cmake.adoption import Adoption, added_units, checked
-from hipify_build._frontends.cmake.request import Request
+from hipify_build._frontends.cmake.records import Request
 from hipify_build._frontends.cmake.sets import Build
-from hipify_build._tree.plan.model import Plan
+from hipify_build._tree.plan.outline import Plan
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.run.pipeline import Outcome
 from hipify_build._tree.run.worker import is_built_by_cmake

@@ -10,8 +10,8 @@ from hipify_build._base.paths import from_root
 from hipify_build._base.suffixes import SOURCES, is_device_unit
 from hipify_build._base.text import read_text
 from hipify_build._frontends.cmake import graph
-from hipify_build._frontends.cmake.expressions import plain_items
-from hipify_build._frontends.cmake.request import Record, Request
+from hipify_build._frontends.cmake.generator_expressions import plain_items
+from hipify_build._frontends.cmake.records import Record, Request
 from hipify_build._settings import schema
 from hipify_build._settings.config import Config, find_config, read_config
 from hipify_build._settings.fields import FIELDS

@@ -10,7 +10,7 @@ from hipify_build._base.suffixes import is_device_unit
 from hipify_build._project.renaming import PathRenamer
 from hipify_build._settings.config import OWN_FILE
 from hipify_build._settings.model import Settings
-from hipify_build._tree.plan.model import Plan
+from hipify_build._tree.plan.outline import Plan
 from hipify_build._tree.run.worker import is_built_by_cmake
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from hipify_build._base import cache
 from hipify_build._frontends.boundary import become, exit_on_error
 from hipify_build._frontends.env import hard_coded, host_compilers, meson, torch_hook
-from hipify_build._frontends.nvcc import nvidia, toolkit, toolkit_writer
-from hipify_build._frontends.nvcc.project import find_settings_file
-from hipify_build._frontends.nvcc.toolkit import StandIn
+from hipify_build._frontends.nvcc import awaited, nvidia, stand_in_toolkit, stand_in_writer
+from hipify_build._frontends.nvcc.project import Project, find_settings_file
+from hipify_build._frontends.nvcc.stand_in_toolkit import StandIn
 from hipify_build._toolchain import choice
 from hipify_build._toolchain.toolkits import run_paths
 from hipify_build._version import __version__
@@ -31,24 +31,26 @@ _ROOT_VARIABLES = (
 )
 _COMPILER_VARIABLES = ("CUDACXX", "CUDA_NVCC_EXECUTABLE", "NVCC")
 _EPILOG = """A project that names NVIDIA's toolkit by its path needs that path replaced with the output of
-`hipify-env --prefix`. For make's variables this is done for you."""
+`hipify-env --prefix`. For the command itself, make's variables and compilers' flags this is done for you."""
 
 
 def program() -> None:
     with exit_on_error(PROGRAM):
         arguments = _parse(sys.argv[1:])
-        stand_in = toolkit.prepare(_targets(arguments.gpu_targets), find_settings_file("."))
+        stand_in = stand_in_toolkit.prepare(_targets(arguments.gpu_targets), find_settings_file("."))
         if arguments.prefix:
             print(stand_in.folder)
             return
+        awaited.notice_arrivals(stand_in.cache_folder)
         _write_scripts(stand_in)
         changes = _variables(stand_in, os.environ)
         changes |= torch_hook.variables(arguments.command, os.environ | changes)
         if arguments.shell:
             print("\n".join(f"export {name}={shlex.quote(value)}" for name, value in changes.items()))
         else:
-            changes |= _link_flags(arguments.command, stand_in) | _hard_coded(arguments.command, stand_in, changes)
-            become(meson.with_native_file(arguments.command, stand_in.folder), os.environ | changes)
+            command = [_redirected(word, stand_in) for word in arguments.command]
+            changes |= _link_flags(command, stand_in) | _hard_coded(command, stand_in, changes)
+            become(meson.with_native_file(command, stand_in.folder), os.environ | changes)
 
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:
@@ -76,20 +78,23 @@ def _targets(given: str | None) -> list[str]:
 
 
 def _write_scripts(stand_in: StandIn) -> None:
-    redirect = toolkit_writer.launch_command(stand_in, "host_compilers")
+    redirect = stand_in_writer.launch_command(stand_in, "host_compilers")
     try:
         scripts = host_compilers.scripts(stand_in.folder, redirect, run_paths(stand_in.rocm.root))
         for path, script in (*scripts, *meson.files(stand_in.folder)):
-            toolkit_writer.update(path, script)
+            stand_in_writer.update(path, script)
     except OSError as error:
         raise cache.cannot_write(stand_in.cache_folder, error) from error
 
 
 def _variables(stand_in: StandIn, old: Mapping[str, str]) -> dict[str, str]:
     folder = stand_in.folder
-    new = {**dict.fromkeys(_ROOT_VARIABLES, folder), **dict.fromkeys(_COMPILER_VARIABLES, f"{folder}/bin/nvcc")}
+    new = {name: hard_coded.in_word(value, folder) for name, value in old.items() if _is_nvidias_path(value)}
+    new |= {**dict.fromkeys(_ROOT_VARIABLES, folder), **dict.fromkeys(_COMPILER_VARIABLES, f"{folder}/bin/nvcc")}
     new |= {"HIPIFY_BACKEND": "rocm", "HIP_PLATFORM": "amd"}
     new |= {"HIPIFY_GPU_TARGETS": ",".join(stand_in.targets)} if stand_in.targets else {}
+    capability = Project(stand_in.settings_file).settings.options.capability
+    new["TORCH_CUDA_ARCH_LIST"] = "{}.{}".format(*capability)  # a setup.py chooses its kernels by this
     flags = old.get(nvidia.TRIPWIRE_VARIABLE, "").replace(nvidia.TRIPWIRE, "")
     new[nvidia.TRIPWIRE_VARIABLE] = f"{nvidia.TRIPWIRE} {flags}".strip()
     ahead = {name: [path] for name, path in host_compilers.search_variables(folder).items()}
@@ -100,6 +105,23 @@ def _variables(stand_in: StandIn, old: Mapping[str, str]) -> dict[str, str]:
         if kept := [*folders, *_kept_folders(old.get(name, ""), stand_in, name in ("PATH", "COMPILER_PATH"))]:
             new[name] = os.pathsep.join(kept)
     return new
+
+
+def _is_nvidias_path(value: str) -> bool:
+    """Not a list of folders, and not where the shell has been."""
+    is_one_path = nvidia.USUAL_PATH.match(value) and os.pathsep not in value
+    return bool(is_one_path) and value not in (os.environ.get("PWD"), os.environ.get("OLDPWD"))
+
+
+def _redirected(word: str, stand_in: StandIn) -> str:
+    new = hard_coded.in_word(word, stand_in.folder)
+    if new != word and not word.startswith(("-I", "-L")):
+        _say("note", f"{word} names NVIDIA's toolkit, so it becomes {_shown(new, stand_in)}")
+    return new
+
+
+def _shown(path: str, stand_in: StandIn) -> str:
+    return path.replace(stand_in.folder, f"$({PROGRAM} --prefix)")
 
 
 def _link_flags(command: Sequence[str], stand_in: StandIn) -> dict[str, str]:
@@ -123,7 +145,7 @@ def _hard_coded(command: Sequence[str], stand_in: StandIn, changes: Mapping[str,
     overrides: dict[str, str] = {}
     given = {word.partition("=")[0] for word in command}
     for each in hard_coded.find(command, stand_in.folder):
-        shown = each.replacement.replace(stand_in.folder, f"$({PROGRAM} --prefix)")
+        shown = _shown(each.replacement, stand_in)
         if each.variable in given | overrides.keys() or (each.is_default and each.variable in changes):
             continue
         if each.variable:

@@ -2,18 +2,24 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 from hipify_build import _version
+from hipify_build._base.cache import digest, private_folder
 from hipify_build._base.errors import HipifyError
+from hipify_build._base.identity import located
+from hipify_build._base.patterns import deferred
 from hipify_build._base.text import encode
 from hipify_build._compile import depfiles
 from hipify_build._compile.workspace import StepError
+from hipify_build._frontends.nvcc import awaited, shown_findings
 from hipify_build._frontends.nvcc.job import Job
-from hipify_build._frontends.nvcc.unit import Unit
+from hipify_build._frontends.nvcc.project import settings_file_names
+from hipify_build._frontends.nvcc.source_unit import Unit
 from hipify_build._frontends.steps import print_messages
 
-_LACKING = " has no HIP equivalent;"
+_PLACE = deferred(rb'(?m)^(# \d+) ".*')
 CODE_OBJECT = ("--cuda-device-only", "-fno-gpu-rdc", "-c")
 
 
@@ -30,20 +36,18 @@ def make_code_object(job: Job, unit: Unit, output: str) -> None:
 
 def preprocessed(job: Job, unit: Unit) -> bytes:
     """The device's pass, as from nvcc. Its last lines tell a compiler cache what else the object depends on."""
-    output = job.workspace.path("unit.ii")
-    _run(job, unit, *unit.one_pass("device"), "-E", "-o", output)
+    outputs = _in_each_pass(job, unit, "-E", "-o")
     if job.request.is_dry:
         return b""
-    with open(output, "rb") as file:
-        lines = [line for line in file if encode(job.workspace.folder) not in line]
-    marks = [f'# 1 "{path}"\n' for path in (*unit.sources.digests, *_tool_files(job, unit))]
-    return b"".join(lines) + encode("".join(marks) + f"#pragma hipify_build {unit.fingerprint()}\n")
+    _arrivals_stamp(job, unit)  # a compiler cache may skip the compile, and give an earlier dependency file
+    shown, *others = (Path(output).read_bytes() for output in outputs)
+    marks = "".join(f'# 1 "{_in_quotes(path)}"\n' for path in (*unit.sources.read, *_tool_files(job, unit)))
+    return shown + encode(f"{marks}#pragma hipify_build {digest(unit.fingerprint(), *map(_without_places, others))}\n")
 
 
 def dependency_rule(job: Job, unit: Unit, target: str) -> bytes:
-    listing = job.workspace.path("unit.d")
-    _run(job, unit, *unit.one_pass("host"), job.request.dependencies.flag, "-MT", "x", "-MF", listing)
-    return b"" if job.request.is_dry else _rule(job, unit, target, listing, with_stamp=False)
+    _in_each_pass(job, unit, "-E", "-dM", "-o")
+    return b"" if job.request.is_dry else _rule(job, unit, target)
 
 
 def write_output(path: str, content: bytes) -> None:
@@ -57,21 +61,29 @@ def write_output(path: str, content: bytes) -> None:
 
 def _compile(job: Job, unit: Unit, action: list[str], output: str) -> None:
     _report(job, unit)
-    listing = job.workspace.path("unit.d")
-    kind = job.request.dependencies.flag
-    _run(job, unit, *action, *([kind, "-MT", "x", "-MF", listing] if kind else []), "-o", output)
-    if kind and not job.request.is_dry:
+    depfile = target = ""
+    if job.request.dependencies.flag and not job.request.is_dry:
         target = job.output(os.path.basename(unit.path)) if output.startswith(job.workspace.folder) else output
-        path = job.request.dependencies.file or f"{os.path.splitext(target)[0]}.d"
-        write_output(path, _rule(job, unit, target, listing, with_stamp=True))
+        depfile = job.will_write(job.request.dependencies.file or f"{os.path.splitext(target)[0]}.d")
+    _run(job, unit, *action, "-o", output)
+    _warn(job, unit, compiles=True)
+    if depfile:
+        write_output(depfile, _rule(job, unit, target, _arrivals_stamp(job, unit)))
+
+
+def _in_each_pass(job: Job, unit: Unit, *action: str) -> list[str]:
+    """The outputs, whose names follow `action`. What the compiler says is printed for the first pass alone."""
+    outputs = [job.workspace.path("unit.ii") for _ in unit.passes]
+    for one_pass, output in zip(unit.passes, outputs, strict=True):
+        _run(job, unit, *one_pass, *["-w"] * (output != outputs[0]), *action, output)
+    return outputs
 
 
 def _run(job: Job, unit: Unit, *action: str) -> None:
     try:
         unit.build(action)
     except StepError:
-        if not unit.suits_host_compiler():
-            _warn(job, unit, explains_failure=True)
+        _warn(job, unit, compiles=False)
         raise
     print_messages(job.workspace)
 
@@ -82,29 +94,44 @@ def _report(job: Job, unit: Unit) -> None:
     if unit.language == "cu" and unit.lacks_openmp():
         remedy = "install LLVM's (libomp-dev, or ROCm's openmp-extras)"
         job.say("warning", f"{job.stand_in.rocm.compiler} has no OpenMP, so {unit.path} runs on one thread; {remedy}")
-    _warn(job, unit, explains_failure=False)
 
 
-def _warn(job: Job, unit: Unit, explains_failure: bool) -> None:
-    """A name that HIP lacks stops the compiler. So if the unit compiles, the name was in a branch not taken."""
-    findings = [each for each in unit.findings() if (_LACKING in each.message) == explains_failure]
-    if findings and not job.request.is_quiet:
-        from hipify_build._report.text import finding  # it brings in all of the tree's code
-
-        spelt = {os.path.abspath(path): path for path in unit.sources.digests}
-        for each in findings:
-            print(finding(each._replace(file=spelt.get(each.file, each.file))), file=sys.stderr)
+def _warn(job: Job, unit: Unit, compiles: bool) -> None:
+    if not job.request.is_quiet and not job.request.is_dry:
+        for line in shown_findings.lines(job, unit, compiles):
+            print(line, file=sys.stderr)
 
 
-def _rule(job: Job, unit: Unit, target: str, listing: str, with_stamp: bool) -> bytes:
-    """The cache may be cleared, so make must not insist on the stamp."""
-    ours = (job.workspace.folder, job.stand_in.folder)
-    listed = (path for path in depfiles.read(listing) if not path.startswith(ours))
-    stamp = [job.stand_in.stamp] * with_stamp
-    own = [path for path in _tool_files(job, unit) if path != job.stand_in.stamp]
-    files = [*_distinct([unit.path, *unit.sources.digests, *filter(os.path.exists, listed), *own, *stamp])]
-    may_vanish = files[1:] if job.request.dependencies.may_vanish else stamp
-    return encode(depfiles.rule(job.request.dependencies.target or depfiles.escaped(target), files, may_vanish))
+def _rule(job: Job, unit: Unit, target: str, arrivals: str = "") -> bytes:
+    """A rule made with its object gets the stamps. The cache may be cleared, so make must not insist on them."""
+    asked, stand_in = job.request.dependencies, job.stand_in
+    read = [path for path in unit.sources.read if not path.startswith((job.workspace.folder, stand_in.folder))]
+    if asked.flag.startswith("-MM"):
+        read = [path for path in read if not unit.ownership.is_installed(path) or unit.sources.has_seen(path)]
+    own = [path for path in _tool_files(job, unit) if arrivals or path != stand_in.stamp]
+    own += [arrivals] if arrivals else []
+    listed = (_for_make(path, stand_in.cache_folder) for path in (unit.path, *filter(os.path.exists, read), *own))
+    files = [*dict.fromkeys(listed)]
+    in_cache = [path for path in files if path.startswith(f"{stand_in.cache_folder}/")]
+    may_vanish = dict.fromkeys([*(files[1:] if asked.may_vanish else ()), *in_cache])
+    return encode(depfiles.rule(asked.target or depfiles.escaped(target), files, may_vanish))
+
+
+def _arrivals_stamp(job: Job, unit: Unit) -> str:
+    project, folder = unit.project, os.path.dirname(unit.path)
+    own = (located(path) for path in unit.sources.names if not unit.ownership.is_installed(path))
+    names = [*settings_file_names(folder, "."), *(name for path in own for name in project.counterpart_names(path))]
+    return awaited.stamp_for(job.stand_in.cache_folder, project.settings.root, names) or job.stand_in.stamp
+
+
+def _for_make(path: str, cache_folder: str) -> str:
+    """make and Ninja agree on no way to write some characters, but both follow a link."""
+    if depfiles.can_carry(path):
+        return path.removeprefix("./")
+    link = f"{private_folder(cache_folder, 'links')}/{digest(located(path))}"
+    with suppress(FileExistsError):
+        os.symlink(located(path), link)
+    return link
 
 
 def _tool_files(job: Job, unit: Unit) -> list[str]:
@@ -112,9 +139,10 @@ def _tool_files(job: Job, unit: Unit) -> list[str]:
     return [*unit.project.settings.inputs, _version.__file__, job.stand_in.stamp]
 
 
-def _distinct(paths: list[str]) -> Iterator[str]:
-    seen = set()
-    for path in paths:
-        if (full := os.path.abspath(path)) not in seen:
-            seen.add(full)
-            yield path
+def _in_quotes(path: str) -> str:
+    return path.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _without_places(preprocessed: bytes) -> bytes:
+    """ccache may be told to ignore where the project lies."""
+    return _PLACE.sub(rb"\1", preprocessed)

@@ -3,12 +3,14 @@
 import os
 import shutil
 import sys
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
-from hipify_build._base.errors import HipifyError
+from hipify_build._base.errors import HipifyError, SettingsError
+from hipify_build._base.identity import Identity, identity
 from hipify_build._compile.nvcc.request import Request
 from hipify_build._compile.workspace import Workspace
-from hipify_build._frontends.nvcc.toolkit import StandIn
+from hipify_build._frontends.nvcc.stand_in_toolkit import StandIn
 from hipify_build._toolchain import choice
 
 PROGRAM = "hipify-nvcc"
@@ -18,6 +20,9 @@ class Job:
     def __init__(self, request: Request, stand_in: StandIn, workspace: Workspace) -> None:
         self.request, self.stand_in, self.workspace = request, stand_in, workspace
         workspace.is_dry, workspace.show = request.is_dry, self.show
+        self.printed: set[Hashable] = set()  # findings; several sources may share a header
+        self._inputs: dict[Identity | None, str] = {}
+        self._outputs: dict[Identity | None, str] = {}
 
     @cached_property
     def targets(self) -> list[str]:
@@ -42,7 +47,22 @@ class Job:
         return found or shutil.which("g++") or self.stand_in.rocm.compiler
 
     def output(self, default: str) -> str:
-        return self.request.output or os.path.join(self.request.output_folder, default)
+        return self.will_write(self.request.output or os.path.join(self.request.output_folder, default))
+
+    def will_read(self, paths: Iterable[str]) -> None:
+        self._inputs |= {identity(path): path for path in paths}
+        self._refuse_overwriting()
+
+    def will_write(self, path: str) -> str:
+        if os.path.isfile(path):  # /dev/null may be both
+            self._outputs[identity(path)] = path
+            self._refuse_overwriting()
+        return path
+
+    def _refuse_overwriting(self) -> None:
+        for file in self._outputs.keys() & self._inputs.keys():
+            output, source = self._outputs[file], self._inputs[file]
+            raise SettingsError(f"the output {output} would overwrite the input {source}; give it another name")
 
     def say(self, severity: str, message: str) -> None:
         if severity != "warning" or not self.request.is_quiet:

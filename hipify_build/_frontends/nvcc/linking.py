@@ -9,6 +9,7 @@ from hipify_build._compile import device_link, objects
 from hipify_build._frontends.nvcc import nvidia
 from hipify_build._frontends.nvcc.job import Job
 from hipify_build._toolchain import toolkits
+from hipify_build._vocabulary.libraries import BY_CUDA_NAME, LIBRARIES
 
 # A project often links more of CUDA than it calls, and the linker names whatever it did need.
 _NVIDIA_LIBRARIES = (
@@ -20,7 +21,6 @@ _NVIDIA_LIBRARIES = (
     "cudnn",
     "nccl",
     "npp",
-    "nvidia-ml",
     "nvjpeg",
     "nvJitLink",
     "nvptxcompiler",
@@ -77,7 +77,9 @@ def _without_missing(job: Job, flags: list[str]) -> Iterator[str]:
     for flag in flags:
         name = flag.removeprefix("-l")
         if flag != name and name.startswith(_NVIDIA_LIBRARIES) and not objects.find_library(name, folders):
-            job.say("warning", f"this ROCm has no library for {flag}, so it is left out")
+            known = LIBRARIES.get(BY_CUDA_NAME.get(name.removesuffix("_static"), ""))
+            remedy = f"; if it is needed, {known.how_to_install}" if known else ""
+            job.say("warning", f"this ROCm has no library for {flag}, so it is left out{remedy}")
         else:
             yield flag
 

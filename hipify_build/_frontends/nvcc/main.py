@@ -8,22 +8,41 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hipify_build._base.errors import HipifyError, SettingsError
+from hipify_build._base.patterns import deferred
 from hipify_build._base.presented import CUDA_RELEASE
 from hipify_build._base.suffixes import is_device_unit, is_host_unit
 from hipify_build._compile import workspace
-from hipify_build._compile.nvcc import options, parser, request
+from hipify_build._compile.nvcc import option_table, parser, request
 from hipify_build._compile.nvcc.parser import CommandLine
 from hipify_build._compile.nvcc.request import Request
 from hipify_build._compile.workspace import StepError
 from hipify_build._frontends.boundary import exit_on_error
-from hipify_build._frontends.nvcc import compiling, linking, nvidia, toolkit
+from hipify_build._frontends.nvcc import compiling, linking, nvidia, probes, stand_in_toolkit
 from hipify_build._frontends.nvcc.job import PROGRAM, Job
-from hipify_build._frontends.nvcc.unit import Language, Unit
+from hipify_build._frontends.nvcc.source_unit import Language, Unit
 from hipify_build._frontends.steps import print_messages, reporting
 from hipify_build._translate.options import DEFAULT_CUDA_ARCH
 from hipify_build._version import __version__
 
-_ARCHITECTURES = (50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90)  # those of the presented release
+_ARCHITECTURES = (
+    50,
+    52,
+    53,
+    60,
+    61,
+    62,
+    70,
+    72,
+    75,
+    80,
+    86,
+    87,
+    89,
+    90,
+    100,
+    101,
+    120,
+)  # those of the presented release
 # Build tools look for the first line and the release.
 _VERSION = """\
 nvcc: hipify-build's stand-in for the NVIDIA (R) Cuda compiler driver
@@ -39,6 +58,7 @@ HIPIFY_GPU_TARGETS names the GPUs, as in gfx942,gfx1100; the default is those of
 nvcc's options that only tune NVIDIA's code, -arch among them, are accepted and ignored. These take effect:
 """
 _OBJECT_SUFFIXES = (".o", ".obj", ".a", ".lib", ".so", ".lo", ".os")
+_DESCRIPTOR = deferred(r"/dev/stdin|/dev/fd/|/proc/self/")  # in the compiler's process it would be another file
 
 
 def program() -> None:
@@ -64,8 +84,8 @@ def main(words: Sequence[str], toolkit_folder: str = "") -> None:
             _build(Job(asked, _stand_in(toolkit_folder), scratch))
 
 
-def _stand_in(folder: str) -> toolkit.StandIn:
-    return toolkit.load(folder) if folder else toolkit.prepare([], "")
+def _stand_in(folder: str) -> stand_in_toolkit.StandIn:
+    return stand_in_toolkit.load(folder) if folder else stand_in_toolkit.prepare([], "")
 
 
 def _kept_as(asked: Request) -> str:
@@ -78,7 +98,13 @@ def _answer(line: CommandLine) -> str:
     if line.has("version"):
         return _VERSION.format(*CUDA_RELEASE, version=__version__)
     if line.has("help"):
-        listed = (*options.PHASES, *options.DRIVING, *options.COMMON, *options.DEVICE, *options.LINKING)
+        listed = (
+            *option_table.PHASES,
+            *option_table.DRIVING,
+            *option_table.COMMON,
+            *option_table.DEVICE,
+            *option_table.LINKING,
+        )
         lines = (f"  --{each.name}{' VALUE' * (each.takes != 'nothing')} (-{each.short})" for each in listed)
         return "\n".join([_USAGE, *lines])
     kinds = ["compute"] * line.has("list-gpu-arch") + ["sm"] * line.has("list-gpu-code")
@@ -87,8 +113,11 @@ def _answer(line: CommandLine) -> str:
 
 
 def _build(job: Job) -> None:
+    probes.pass_on(job)
     _describe_toolkit(job)
     inputs = [(path, _language(job, path)) for path in _inputs(job)]
+    job.will_write(job.request.output)
+    job.will_write(job.request.dependencies.file)
     if job.request.phase in ("link", "run", "archive", "device-link"):
         _link(job, [_object(job, path, language) if language else path for path, language in inputs])
         return
@@ -158,12 +187,13 @@ def _describe_toolkit(job: Job) -> None:
 def _inputs(job: Job) -> Iterator[str]:
     if not job.request.inputs:
         raise SettingsError("no input files were given; hipify-nvcc --help lists the options")
+    job.will_read(job.request.inputs)
     for path in nvidia.redirected(job.request.inputs, job.stand_in.folder):
         if path == "-":
             yield job.workspace.written("stdin", b"" if job.request.is_dry else sys.stdin.buffer.read())
         elif os.path.exists(path) or job.request.is_dry:
-            is_plain = os.path.isfile(path) or job.request.is_dry
-            yield path if is_plain else job.workspace.written(path, Path(path).read_bytes())  # a pipe, or /dev/null
+            is_plain = (os.path.isfile(path) and not _DESCRIPTOR.match(path)) or job.request.is_dry
+            yield path if is_plain else job.workspace.written(path, Path(path).read_bytes())
         else:
             raise HipifyError(f"{path} does not exist; check its path")
 

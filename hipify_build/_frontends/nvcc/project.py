@@ -1,11 +1,14 @@
 """The project's settings, if it has any, applied to one file at a time."""
 
 import os
+from collections.abc import Iterator
+from pathlib import Path
 
+from hipify_build._base.identity import located
 from hipify_build._base.paths import absolute, from_root, is_outside
 from hipify_build._project.classifier import SHARED, Classifier, Home, Treatment
 from hipify_build._project.renaming import PathRenamer
-from hipify_build._settings.config import find_config, read_config
+from hipify_build._settings.config import OWN_FILE, find_config, read_config
 from hipify_build._settings.load import Builder
 from hipify_build._settings.model import Settings
 
@@ -18,6 +21,15 @@ def find_settings_file(*folders: str) -> str:
         if found:
             return found
     return ""
+
+
+def settings_file_names(*folders: str) -> Iterator[str]:
+    """Where a new one would come ahead of the one that `find_settings_file` gives."""
+    for folder in (Path(os.path.abspath(each)) for each in folders):
+        for each in (folder, *folder.parents):
+            yield str(each / OWN_FILE)
+            if find_config(str(each)):
+                return
 
 
 class Project:
@@ -50,8 +62,13 @@ class Project:
         """Hand-written files include translated ones by the names that those have in the generated tree."""
         if not self.has_settings:
             return None
-        original = self._unrenamer.file(from_root(self.settings.root, file))
+        original = self._unrenamer.file(from_root(self.settings.root, located(file)))
         return absolute(self.settings.root, original) if self._classifier.disk.is_file(original) else None
+
+    def counterpart_names(self, file: str) -> list[str]:
+        """Where one would take the file's place."""
+        names = self._classifier.counterpart_names(from_root(self.settings.root, file)) if self.has_settings else []
+        return [absolute(self.settings.root, name) for name in names]
 
     def include_folders(self, unit: str) -> list[str]:
         source_set = (*self.settings.sets, self.settings.shared)[self._home(from_root(self.settings.root, unit)).owner]

@@ -16,11 +16,11 @@ from hipify_build._base.text import encode, read_bytes
 from hipify_build._compile.ir.module import NAME
 from hipify_build._compile.nvcc import parser, request
 from hipify_build._compile.workspace import StepError, Workspace
+from hipify_build._frontends.nvcc import shown_findings
 from hipify_build._frontends.nvcc.compiling import CODE_OBJECT
 from hipify_build._frontends.nvcc.job import Job
-from hipify_build._frontends.nvcc.toolkit import StandIn
-from hipify_build._frontends.nvcc.unit import Unit
-from hipify_build._report.text import finding
+from hipify_build._frontends.nvcc.source_unit import Unit
+from hipify_build._frontends.nvcc.stand_in_toolkit import StandIn
 
 _VERSION = "1"
 _GPU_FLAG = "--offload-arch="
@@ -91,9 +91,14 @@ class _Compilation:
             lines.append(f"__device__ __attribute__((used)) void* hipify_named_{index} = (void*)({expression});")
         (main := self._folder / "hipify_program.cu").write_bytes(os.fsencode("\n".join([*lines, ""])))
         unit, output = Unit(self._job, str(main), "cu"), workspace.path("code")
-        workspace.messages = b"".join(encode(f"{finding(each)}\n") for each in unit.findings())
+        workspace.messages = b""
         bare = ["--no-gpu-bundle-output"] * (len(self._job.targets) == 1)  # as from hipRTC, for cuLinkAddData
-        unit.build([*CODE_OBJECT, *bare, "-o", output])
+        try:
+            unit.build([*CODE_OBJECT, *bare, "-o", output])
+        finally:
+            self._job.printed.clear()  # the log holds only the last attempt
+            said = "".join(f"{line}\n" for line in shown_findings.lines(self._job, unit, os.path.exists(output)))
+            workspace.messages = encode(said) + workspace.messages
         names = (self._lowered(index, expression) for index, expression in enumerate(fields["expression"]))
         # PTX ends with a zero, which a program may leave off.
         return b"".join(part + b"\0" for part in (*names, read_bytes(output, output)))

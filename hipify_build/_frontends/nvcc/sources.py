@@ -1,20 +1,34 @@
-"""Translate a unit and the project's headers that it reaches. The originals stay as they are."""
+"""Translate a unit and the headers that it reads. The originals stay as they are.
+
+Includes are followed ahead of the compile, so that most units are compiled once. The compiler has the last word:
+`add_read` takes the files that it did read.
+"""
 
 import codecs
 import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from hipify_build._base.cache import digest
 from hipify_build._base.findings import Diagnostic
+from hipify_build._base.identity import Identity, identity, located
 from hipify_build._base.paths import absolute, from_root
 from hipify_build._base.text import encode, narrow, read_bytes
+from hipify_build._base.tree_names import BANNER_START
 from hipify_build._frontends.nvcc.project import Project
 from hipify_build._project.classifier import Treatment
 from hipify_build._project.includes import SearchPath
 from hipify_build._project.third_party import Ownership
 from hipify_build._project.translation import Request, Translated, Translator
+from hipify_build._translate.options import Options
 from hipify_build._translate.results import Mention, Mode, without_supplied
 from hipify_build._tree.audit.selection import chosen, unknown_codes
-from hipify_build._tree.audit.switches import defined_in
+
+
+class _Visit(NamedTuple):
+    path: str
+    mode: Mode = "reached"
+    is_device_unit: bool = False
+    gives_only_macros: bool = False  # under -imacros
 
 
 class Sources:
@@ -22,98 +36,139 @@ class Sources:
 
     def __init__(self, project: Project, translator: Translator, search: SearchPath, ownership: Ownership) -> None:
         self._project, self._translator, self._search, self._ownership = project, translator, search, ownership
-        self._seen: set[str] = set()
-        self._live: list[str] = []  # headers still to do that the build may include
-        self._dormant: list[str] = []  # and those that only skipped branches name
-        self._findings: list[Diagnostic] = []
-        self._supplied: set[str] = set()
-        self.replacements: dict[str, bytes] = {}  # what the compiler reads instead, by absolute path
-        self.digests: dict[str, str] = {}  # of each file that the result depends on, as translated
+        self._names: dict[Identity | None, str] = {}  # of the files that were translated or replaced
+        self._passed_over: set[Identity | None] = set()  # the toolkit's own headers
+        self.translations: dict[str, Translated] = {}
+        self.replacements: dict[str, bytes] = {}  # what the compiler reads instead
+        self.read: dict[str, None] = {}  # by the compiler, in order
         self.foreign_headers: set[str] = set()
-        self.hides_includes = self.uses_openmp = False
+        self.libraries: set[str] = set()  # the folders of installed ones that are included, and not followed
 
-    def add(self, path: str, mode: Mode, is_device_unit: bool) -> None:
-        self._visit(path, mode, is_device_unit, is_live=True)
-        while queue := self._live or self._dormant:
-            is_live = queue is self._live
-            self._visit(queue.pop(), "reached", is_device_unit=False, is_live=is_live)
+    @property
+    def names(self) -> Iterable[str]:
+        return self._names.values()
 
-    def add_forced(self, name: str, is_device_unit: bool) -> None:
-        """A header given with -include. nvcc reads CUDA's declarations ahead of it."""
-        path = self._find(name, beside="")
-        if path and self._ownership.is_projects(path, name, "", is_toolkit_name=False):
-            self.add(path, "reached", is_device_unit)
+    @property
+    def uses_openmp(self) -> bool:
+        return any(each.uses_openmp for each in self.translations.values())
+
+    def add_unit(self, path: str, is_device_unit: bool) -> None:
+        self._walk(_Visit(path, "full", is_device_unit))
+
+    def add_forced(self, name: str, is_device_unit: bool = False, gives_only_macros: bool = False) -> bool:
+        """A header given with -include or -imacros; whether it is translated. nvcc reads CUDA's declarations first."""
+        path, _ = self._find(name, beside=".")
+        if not self._ownership.is_translated(path):
+            return False
+        self._walk(_Visit(path, "reached", is_device_unit, gives_only_macros))
+        return True
+
+    def add_headers(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if self._ownership.is_translated(path) and identity(path) not in self._passed_over:
+                self._walk(_Visit(path))
+
+    def add_read(self, paths: Iterable[str]) -> bool:
+        """Whether the compiler read one of them untranslated, and so must start again."""
+        fresh = {path: None for path in paths if path not in self.read}
+        self.read |= fresh
+        before = len(self.replacements)
+        self.add_headers(fresh)
+        return len(self.replacements) > before
 
     def has_seen(self, path: str) -> bool:
-        return os.path.abspath(path) in self._seen
+        return identity(path) in self._names
 
-    def findings(self, macros: set[str]) -> list[Diagnostic]:
-        """Those that the settings select, with absolute paths. `macros` are the command line's.
+    def findings(self) -> list[Diagnostic]:
+        """Those that the settings select, in the files that the compiler read."""
+        found = {path: each for path, each in self.translations.items() if each.findings}
+        settings, shown = self._project.settings, []
+        read = {*map(identity, self.read)} if found else ()
+        supplied = {name for each in self.translations.values() for name in each.supplied}
+        for path in (path for path in found if identity(path) in read):
+            file = from_root(settings.root, located(path))
+            left = (each._replace(file=file, only_if="") for each in without_supplied(found[path].findings, supplied))
+            shown += [each._replace(file=path) for each in chosen(settings, left)]
+        return [each._replace(file=absolute(settings.root, each.file)) for each in unknown_codes(settings)] + shown
 
-        One under an `#ifdef` that neither they nor the unit's files turn on is left out.
-        """
-        settings = self._project.settings
-        unset = {each.only_if for each in self._findings if each.only_if} - macros
-        for path in self.digests if unset else ():
-            unset -= {*defined_in(read_bytes(path, path)).split()}
-        left = (each for each in without_supplied(self._findings, self._supplied) if each.only_if not in unset)
-        found = (each._replace(file=from_root(settings.root, each.file), only_if="") for each in left)
-        shown = unknown_codes(settings) + chosen(settings, found)
-        return [each._replace(file=absolute(settings.root, each.file)) for each in shown]
+    def _walk(self, first: _Visit) -> None:
+        """In the compiler's order, since a file's first name decides which folder it includes from."""
+        pending = [first]
+        while pending:
+            visit = pending.pop()
+            if (file := identity(visit.path)) not in self._names:
+                self._names[file] = visit.path
+                pending += reversed([*self._visit(visit)])
 
-    def _visit(self, path: str, mode: Mode, is_device_unit: bool, is_live: bool) -> None:
-        if self.has_seen(path):
-            return
-        self._seen.add(os.path.abspath(path))
-        exists = os.path.exists(path)
-        treatment = self._project.treatment(path) if exists else Treatment(self._project.original_of(path))
+    def _visit(self, visit: _Visit) -> Iterator[_Visit]:
+        """Yields the files that it includes."""
+        treatment = self._project.treatment(located(visit.path))
         if treatment.counterpart:
-            text = encode(f'#include "{treatment.counterpart}"\n')
-            self._visit(treatment.counterpart, "copy" if exists else mode, is_device_unit, is_live)
+            self.replacements[visit.path] = encode(f'#include "{treatment.counterpart}"\n')
+            yield visit._replace(path=treatment.counterpart, mode="copy")
         elif treatment.excluded_by:
-            text = encode(f'#error "{treatment.excluded_by.place} excludes this file, and it has no counterpart"\n')
+            problem = f"{treatment.excluded_by.place} excludes this file, and it has no counterpart"
+            self.replacements[visit.path] = encode(f'#error "{problem}"\n')
         else:
-            text = self._translated(path, "copy" if treatment.is_copied else mode, is_device_unit, treatment, is_live)
-        if treatment.counterpart or treatment.excluded_by:
-            self.replacements[os.path.abspath(path)] = text
-        if exists and is_live:
-            self.digests[path] = digest(text)
+            yield from map(_Visit, self._translate(visit, treatment))
 
-    def _translated(self, path: str, mode: Mode, is_device_unit: bool, treatment: Treatment, is_live: bool) -> bytes:
-        original = read_bytes(path, path)
-        data = narrow(original, path)
+    def _translate(self, visit: _Visit, treatment: Treatment) -> list[str]:
+        original = read_bytes(visit.path, visit.path)
+        if visit.mode == "reached" and original.startswith(BANNER_START):  # from a generated tree
+            return []
+        data, mode = narrow(original, visit.path), "copy" if treatment.is_copied else visit.mode
         options = self._project.settings.options._replace(native_warp=treatment.native_warp)
-        request = Request(os.path.realpath(path), mode, is_device_unit, options)
+        request = Request(os.path.realpath(visit.path), mode, visit.is_device_unit, options)
         result = self._translator.translate(request, data)
-        followed = [each.name for each in result.mentions if self._follow(each, path, result, is_live)]
-        if own_headers := tuple(name for name in result.toolkit_headers if name in followed):
-            result = self._translator.translate(request._replace(own_headers=own_headers), data)
-        self.hides_includes |= result.hides_includes
-        self.uses_openmp |= result.uses_openmp
-        if is_live:
-            self._supplied.update(result.supplied)
-            self._findings += [each._replace(file=os.path.abspath(path)) for each in result.findings]
+        spellings: dict[tuple[str, bool], str] = {}
+        included = [path for each in result.mentions if (path := self._follow(each, visit.path, result, spellings))]
+        if spellings:
+            result = self._translator.translate(request._replace(spellings=(*spellings.items(),)), data)
+        if visit.gives_only_macros:
+            result = result._replace(body=_only_directives(visit.path, result.body))
+        self.translations[visit.path] = result
         if result.text != original.removeprefix(codecs.BOM_UTF8):
-            self.replacements[os.path.abspath(path)] = result.text
-        return result.text
+            self.replacements[visit.path] = result.text
+        return included
 
-    def _find(self, name: str, beside: str | None) -> str | None:
+    def _find(self, name: str, beside: str | None) -> tuple[str, bool]:
+        """The path, or ""; and whether `name` is what the tree calls that file, and so leads the compiler nowhere."""
+
         def look_in(folder: str) -> str | None:
             path = os.path.join(folder, name)
-            return path if os.path.isfile(path) or self._project.original_of(path) else None
+            return path if os.path.isfile(path) else self._project.original_of(path)
 
-        found = self._search.find(beside, look_in)
-        return found[2] if found else None
+        _, folder, path = self._search.find(beside, look_in) or (0, "", "")
+        return path, path != os.path.join(folder, name)
 
-    def _follow(self, mention: Mention, includer: str, result: Translated, is_live: bool) -> bool:
-        """Queue the file that an include names, if it is the project's."""
+    def _follow(
+        self, mention: Mention, includer: str, result: Translated, spellings: dict[tuple[str, bool], str]
+    ) -> str | None:
+        """The file to translate for an include, if any. `spellings` gains what the translator must write for it."""
         replacement = dict(self._project.settings.options.headers).get(mention.name)
         name = mention.name if replacement is None else replacement.strip('<>"')
-        path = self._find(name, None if mention.angled else os.path.dirname(includer))
+        path, is_renamed = self._find(name, None if mention.angled else os.path.dirname(includer) or ".")
         is_toolkit_name = name in result.toolkit_headers
-        if path and self._ownership.is_projects(path, name, includer, is_toolkit_name):
-            (self._live if is_live and mention.live else self._dormant).append(path)
-            return replacement is None
-        if is_live and mention.live:
+        if path and is_toolkit_name and not self._ownership.hides_toolkits(path, name):
+            self._passed_over.add(identity(path))
+        elif path and self._ownership.is_translated(path):
+            if replacement is None and (is_renamed or is_toolkit_name):
+                spelling = f'"{path}"' if is_renamed else f"<{name}>" if mention.angled else f'"{name}"'
+                spellings[name, mention.angled] = spelling
+            return path if mention.live else None
+        elif path and mention.live and "/" in name:
+            self.libraries.add(path.removesuffix(name) + name.partition("/")[0])
+        if mention.live:
             self.foreign_headers.add(name)
-        return False
+        return None
+
+
+def _only_directives(path: str, text: bytes) -> bytes:
+    """Each stays on its line."""
+    from hipify_build._translate.lex.source import Source  # a warm run seldom needs the scanner
+
+    source, kept, end = Source(path, text, Options()), [], 0
+    for line in source.directives.all:
+        kept += [b"\n" * source.data.count(b"\n", end, line.start), source.data[line.start : line.end]]
+        end = line.end
+    return b"".join([*kept, b"\n"])

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from hipify_build._frontends.nvcc import toolkit
+from hipify_build._frontends.nvcc import stand_in_toolkit
 from hipify_build._toolchain.toolkits import STAND_IN_MARK, find_rocm
 
 
@@ -12,7 +12,7 @@ def cuda_home() -> str | None:
     named = os.environ.get("CUDA_HOME", "")
     if named and os.path.exists(os.path.join(named, STAND_IN_MARK)):  # by hipify-env
         return named
-    return toolkit.default_folder() if find_rocm() else None
+    return stand_in_toolkit.default_folder() if find_rocm() else None
 
 
 def library_dirs(link_flags: Iterable[str]) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from hipify_build._base.errors import HipifyError
 from hipify_build._frontends.torch import cuda_home
+from hipify_build._frontends.torch.compile_commands import GPU_LIBRARIES, Objects, Recipe, find_rocm
 from hipify_build._frontends.torch.ninja import Build
-from hipify_build._frontends.torch.objects import GPU_LIBRARIES, Objects, Recipe, find_rocm
 from hipify_build._frontends.torch.tree import is_for_gpu_compiler
 
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from hipify_build._base.errors import HipifyError
 from hipify_build._frontends.torch import cuda_home
+from hipify_build._frontends.torch.compile_commands import Objects, Recipe, host_compiler
 from hipify_build._frontends.torch.ninja import Build, Step
-from hipify_build._frontends.torch.objects import Objects, Recipe, host_compiler
 from hipify_build._frontends.torch.tree import is_for_gpu_compiler
 from hipify_build._settings.config import find_config
 

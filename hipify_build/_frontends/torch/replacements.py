@@ -3,7 +3,7 @@
 from functools import cache, partial
 from typing import Any
 
-from hipify_build._frontends.torch import extension, jit
+from hipify_build._frontends.torch import extension, jit, nvidia_view
 from hipify_build._frontends.torch.cuda_home import cuda_home
 
 
@@ -23,3 +23,4 @@ def for_installed_torch(cpp_extension: Any) -> dict[str, Any]:
 def replace_in(cpp_extension: Any) -> None:
     """For hipify-env, under which a project imports PyTorch's own module."""
     vars(cpp_extension).update(for_installed_torch(cpp_extension), CUDA_HOME=cuda_home())
+    nvidia_view.show_in_cpp_extension(cpp_extension)

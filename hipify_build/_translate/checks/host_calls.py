@@ -24,7 +24,6 @@ _MISSING_MEMBERS = {
     b"CUgraphNodeParams": b"memOp",
 }
 _OWNERS = {member: owner for owner, members in _MISSING_MEMBERS.items() for member in members.split()}
-_RENUMBERED = b"cudaDeviceAttr CUdevice_attribute CUmemorytype CUdevice_P2PAttribute cudaDeviceP2PAttr".split()
 _REORDERED = b"""
     CUDA_GRAPH_INSTANTIATE_PARAMS CUaccessPolicyWindow cudaAccessPolicyWindow cudaGraphInstantiateParams
     cudaKernelNodeParamsV2 cudaMemsetParamsV2
@@ -86,6 +85,6 @@ RULES: dict[bytes, Rule] = {
         (b"cudaLaunchHostFunc", b"cudaStreamAddCallback", b"cuLaunchHostFunc", b"cuStreamAddCallback"), _callback
     ),
     **dict.fromkeys(_OWNERS, _missing_member),
-    **dict.fromkeys(_RENUMBERED, _number_as_enum),
+    b"CUmemorytype": _number_as_enum,
     **dict.fromkeys(_REORDERED, _members_by_position),
 }

@@ -4,11 +4,11 @@ import re
 from itertools import chain
 
 from hipify_build._base.patterns import deferred, starting_a_word
-from hipify_build._translate.lex.expressions import value_of
+from hipify_build._translate.lex.if_expressions import value_of
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.rule import Rule
 
-_AMD_SHARED, _NVIDIA_SHARED = 64 * 1024, 227 * 1024
+_AMD_SHARED, _NVIDIA_SHARED = 163 * 1024, 227 * 1024
 _AMD_THREADS = 2**32 - 1
 _DEEPEST = 6  # constants that are defined by others
 _LAUNCH = deferred(rb"<<<([^;{}]{1,300}?)>>>")
@@ -73,7 +73,7 @@ def _value(source: Source, text: bytes, depth: int = 0) -> int | None:
 def _report_shared(source: Source, offset: int, text: bytes) -> None:
     size = _value(source, text)
     if size and _AMD_SHARED < size <= _NVIDIA_SHARED:
-        message = f"this asks for {size:,} bytes of shared memory, and most AMD GPUs have {_AMD_SHARED:,}"
+        message = f"this asks for {size:,} bytes of shared memory, and a kernel can have {_AMD_SHARED:,} on ROCm"
         source.report("launch-limit", offset, f"{message}; choose the size from sharedMemPerBlockOptin")
 
 

@@ -37,5 +37,6 @@ def _check_double_bytes(source: Source) -> None:
 def _check_computed_includes(source: Source) -> None:
     for line in source.directives.all:
         if line.name.startswith(b"include") and source.code[line.operand : line.operand + 1] not in b'<"':
-            message = "the header that this macro names is not followed; put it in a source set, or name it directly"
+            macro = re.split(rb"\W", source.code[line.operand : line.end])[0].decode()
+            message = f"{macro} names a header, which is not followed; put it in a source set, or name it directly"
             source.report("computed-include", line.operand, message)

@@ -1,33 +1,22 @@
 """Names that compile on ROCm, but not to the same effect."""
 
-import re
-
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.rule import Rule, is_first_live
 
-_LONGEST_ARGUMENT = 200
-_LONGEST_QUOTE = 40
-
 
 def _launch_bounds(source: Source, start: int, end: int) -> None:
-    arguments = source.arguments(end) or []
-    if len(arguments) < 2 or source.word_before(start) == b"define":
-        return
-    threads, second = (source.code[slice(*span)][:_LONGEST_ARGUMENT].strip() for span in arguments[:2])
-    # 1 asks for nothing on either vendor, and a comma inside <> is no separator.
-    if second != b"1" and threads.count(b"<") - 2 * threads.count(b"<<") <= threads.count(b">"):
-        shown = re.sub(r"[\s\\]+", " ", second.decode("latin-1"))[:_LONGEST_QUOTE]
-        message = (
-            f"HIP reads the second argument ({shown}) as waves per execution unit, not blocks per multiprocessor; "
-            "give ROCm its own value under USE_ROCM"
-        )
-        source.report("launch-bounds", start, message)
+    """HIP gives a second argument another meaning. A macro's `...` may hold one too."""
+    arguments = [source.code[slice(*span)] for span in source.arguments(end) or ()]
+    has_more = len(arguments) > 1 or any(b"__VA_ARGS__" in each for each in arguments)
+    if has_more and source.word_before(start) != b"define" and not source.directives.is_rocm_only(start):
+        source.replace(start, end, b"HIPIFY_LAUNCH_BOUNDS")
+        source.need("runtime/api.h")
 
 
 def _fp8(source: Source, start: int, end: int) -> None:
     if is_first_live(source, _fp8, start):
         message = (
-            f"{source.code[start:end].decode()} is NVIDIA's format, converted in software; gfx942's native fp8 (FNUZ) "
+            f"{source.code[start:end].decode()} is NVIDIA's format; gfx942's native fp8 (FNUZ) "
             "has another bias and range, so convert what you hand to its libraries"
         )
         source.report("fp8-format", start, message)

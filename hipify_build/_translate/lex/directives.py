@@ -11,7 +11,8 @@ from hipify_build._base.patterns import deferred
 from hipify_build._base.presented import VERSION_MACROS
 from hipify_build._base.suffixes import is_host_unit
 from hipify_build._base.text import decode
-from hipify_build._translate.lex.expressions import Macros, evaluate, integer
+from hipify_build._base.words import spaced_words
+from hipify_build._translate.lex.if_expressions import Macros, evaluate, integer
 from hipify_build._translate.options import Options
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(\w*)[ \t]*(?:\\\r?\n[ \t]*|(?!))*+([^\n]*(?:(?:(?<=\\)|(?<=\\\r))\n[^\n]*|(?!))*+)")
@@ -26,6 +27,11 @@ _CONDITIONALS = frozenset((*_TESTS, b"else", b"endif"))
 _NOT_TRANSLATED: Macros = dict.fromkeys((b"__CUDACC__", b"__NVCC__", b"__CUDA_ARCH__"))
 TESTS_HIP = re.compile(rb"__HIP(?:CC|_DEVICE_COMPILE|_PLATFORM_\w+)?__")
 _TESTS_ROCM = re.compile(rb"USE_ROCM|ROCM_VERSION|HIP_VERSION|" + TESTS_HIP.pattern)
+# What tells code that it is being compiled for ROCm.
+HIPS_MACRO = deferred(
+    rb"__(?:HIP|HIPCC(?:_RTC)?|HCC|HIP_(?:DEVICE_COMPILE|CLANG_ONLY|PLATFORM_(?:AMD|HCC)|ARCH_\w+)|CLANG_RDC)__"
+    rb"|__(?:AMD|AMDGPU|gfx\d\w+|GFX\d+|amdgcn_\w+)__|__AMDGCN_\w+|(?:TORCH_HIP|HIP|ROCM)_VERSION(?:_[A-Z]+)?|USE_ROCM"
+)
 
 UNPRESENTED_VERSIONS = (b"CUDNN_VERSION", b"CUDNN_MAJOR")
 _VERSIONS = {name.encode(): value for name, value in VERSION_MACROS.items()}
@@ -86,6 +92,10 @@ class Directives:
         host, device = self._skipped_edges
         return bisect_right(host, offset) % 2 == 0 or bisect_right(device, offset) % 2 == 0
 
+    def is_for_device_pass(self, offset: int) -> bool:
+        """Whether the host pass skips `offset`, and the device pass may not."""
+        return bisect_right(self._skipped_edges[0], offset) % 2 == 1 and self.is_live(offset)
+
     def is_compiled(self, offset: int) -> bool:
         """Live, and no part of a test of macros."""
         line = self.at(offset)
@@ -103,6 +113,23 @@ class Directives:
         """The chain of the conditional line at `offset`; empty anywhere else."""
         line = self.at(offset)
         return self._chains.get(line.start, []) if line else []
+
+    def branches_round(self, offset: int) -> list[Chain]:
+        """Each chain that is open at `offset`, from the outermost, as far as the line that starts its branch there."""
+        opened: list[Chain] = []
+        for line in self.all[: bisect_right(self.all, (offset,))]:
+            if line.name in _OPENERS:
+                opened.append([line])
+            elif opened and line.name == b"endif":
+                opened.pop()
+            elif opened and line.name in _CONDITIONALS:
+                opened[-1].append(line)
+        return opened
+
+    def macros_set_after(self, offset: int) -> set[bytes]:
+        """Those that the file defines or undefines from `offset` on."""
+        lines = (line for line in self.all[bisect_right(self.all, (offset,)) :] if line.name in (b"define", b"undef"))
+        return {name[0] for line in lines if (name := _NAME.match(self._code, line.operand))}
 
     def serves_hip(self, offset: int) -> bool:
         """A chain that tests HIP's macros too has already said what ROCm gets, and CUDA's stay undefined in it."""
@@ -147,8 +174,7 @@ class Directives:
 
     @cached_property
     def defined_here(self) -> frozenset[bytes]:
-        names = (_NAME.match(self._code, line.operand) for line in self.all if line.name in (b"define", b"undef"))
-        return frozenset(name[0] for name in names if name)
+        return frozenset(self.macros_set_after(0))
 
     @property
     def live_macros(self) -> set[bytes]:
@@ -159,6 +185,8 @@ class Directives:
     @cached_property
     def known_macros(self) -> Macros:
         known = _predefined(is_host_unit(self._path), self._options.defines)
+        if self._options.hides_hip:
+            known = {**known, **dict.fromkeys(filter(HIPS_MACRO.fullmatch, spaced_words(self._tests).split()))}
         if self.defined_here.isdisjoint(known):
             return known
         return {name: value for name, value in known.items() if name not in self.defined_here}
@@ -184,6 +212,8 @@ class Directives:
         return self._chains_with(_TESTS_ROCM)
 
     def _chains_with(self, macros: re.Pattern[bytes]) -> set[int]:
+        if self._options.hides_hip:
+            return set()
         tests = (start for start, end in self.conditions if macros.search(self._code, start, end))
         return {chain[0].start for start in tests if (chain := self.chain_at(start))}
 
@@ -237,7 +267,8 @@ def _untranslated_versions(defines: tuple[str, ...]) -> set[bytes]:
 @cache
 def _predefined(is_host: bool, defines: tuple[str, ...]) -> Macros:
     known = {**_ON_ROCM, **dict.fromkeys((b"__HIPCC__", b"__HIP__"), None if is_host else 1)}
-    known |= {name: None for name in _VERSIONS if is_host and name.startswith(b"__CUDACC")}
+    if is_host:  # nvcc gives a host file its version, and a host compiler does not
+        known = {name: value for name, value in known.items() if not name.startswith(b"__CUDACC")}
     for definition in defines:
         name, _, value = definition.encode().partition(b"=")
         try:

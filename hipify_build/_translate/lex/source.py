@@ -46,6 +46,7 @@ class Source:
         self.support_headers: set[str] = set()
         self.macros: dict[str, str] = {}
         self.findings: list[Diagnostic] = []
+        self.translated: Callable[[bytes], bytes] = bytes  # for a rule that copies an expression to another place
         self._computed: dict[object, object] = {}
         self._seen: set[Hashable] = set()
         self._bytes_to_search = _RESCANS * len(data)

@@ -2,12 +2,12 @@
 
 import re
 
-from hipify_build._translate.ptx import memory
+from hipify_build._translate.ptx import accesses
 from hipify_build._translate.ptx.program import Program, Untranslatable, assign
 
 _BARRIER = re.compile(r"bar(?:rier)?(?:\.cta)?\.(?:(sync|arrive)|red\.(popc|and|or))(?:\.aligned)?(?:\.u32|\.pred)?")
 _OF_WHOLE_BLOCK = {"sync": "", "popc": "_count", "and": "_and", "or": "_or"}
-_MBARRIER_MODIFIERS = {"b64", "noComplete", "release", "acquire", "cta", *memory.SHARED}
+_MBARRIER_MODIFIERS = {"b64", "noComplete", "release", "acquire", "cta", *accesses.SHARED}
 # The function, whether there is a result, and how many values may follow the address.
 _MBARRIER = {
     "init": ("init", False, (1,)),
@@ -56,11 +56,11 @@ def mbarrier(program: Program, opcode: str, arguments: list[str]) -> str:
 def arrive_after_copies(program: Program, opcode: str, arguments: list[str]) -> str:
     """The copies are done. Without `.noinc`, the arrival only takes back the count that the instruction adds."""
     words = opcode.split(".")[4:]
-    if len(arguments) != 1 or not set(words) <= {"noinc", "b64", *memory.SHARED}:
+    if len(arguments) != 1 or not set(words) <= {"noinc", "b64", *accesses.SHARED}:
         raise Untranslatable(opcode)
     program.headers.add("warp/mbarrier.h")
     return f"__mbarrier_arrive({_object(program, arguments[0], words)});" if "noinc" in words else "(void)0;"
 
 
 def _object(program: Program, place: str, words: list[str]) -> str:
-    return f"static_cast<__mbarrier_t*>({memory.address(program, place, not memory.SHARED.isdisjoint(words))})"
+    return f"static_cast<__mbarrier_t*>({accesses.address(program, place, not accesses.SHARED.isdisjoint(words))})"

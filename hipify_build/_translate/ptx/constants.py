@@ -10,6 +10,9 @@ _INTEGER = re.compile(r"(0[xX][\da-fA-F]+|0[bB][01]+|\d+)U?")
 _FLOAT_BITS = re.compile(r"0[fF]([\da-fA-F]{8})|0[dD]([\da-fA-F]{16})")
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?")
 _ARITHMETIC = re.compile(r"[-+*~&|^<>()\d ]+")
+_TERM = re.compile(r"%?\w+")
+_SIGNED_ARITHMETIC = re.compile(r"(?!.*(?:--|\+\+|\*\*|//))[-+*/&|^<>()x ]+")
+_NODES = (ast.BinOp, ast.UnaryOp, ast.Name, ast.operator, ast.unaryop, ast.Load)
 _LONGEST = 80
 # Division and right shifts are left out: they depend on whether PTX takes the operands for signed.
 _OPERATORS: dict[type, Callable[..., int]] = {
@@ -35,6 +38,30 @@ def constant_bits(text: str, type_: str) -> int | None:
     if type_ == "b32" and (bits := _FLOAT_BITS.fullmatch(text)) and bits[1]:
         return int(bits[1], 16)
     return None if "f" in type_ else _integer(text)
+
+
+def integer_expression(text: str, variable_of: Callable[[str], str | None]) -> str | None:
+    """C++ for what `constant_bits` leaves: arithmetic on `"n"` operands, quotients and right shifts. All are signed."""
+    terms = _TERM.findall(text)
+    outline = _TERM.sub(" x ", text).strip()
+    if len(text) > _LONGEST or not _SIGNED_ARITHMETIC.fullmatch(outline) or outline == "x":
+        return None
+    values = {term: variable_of(term) or _small_constant(term) for term in terms}
+    if None in values.values():
+        return None
+    return _TERM.sub(lambda term: f" static_cast<long long>({values[term[0]]})", text) if _parses(outline) else None
+
+
+def _small_constant(text: str) -> str | None:
+    value = None if text.endswith("U") else _integer(text)
+    return None if value is None or value >= 2**63 else str(value)
+
+
+def _parses(outline: str) -> bool:
+    try:
+        return all(isinstance(node, _NODES) for node in ast.walk(ast.parse(outline, mode="eval").body))
+    except SyntaxError:
+        return False
 
 
 def _integer(text: str) -> int | None:

@@ -2,18 +2,26 @@
 
 import re
 
-from hipify_build._translate.ptx import memory, warp
+from hipify_build._translate.ptx import accesses, warp
 from hipify_build._translate.ptx.program import Program, Untranslatable, assign, elements, spread
 
 _HEADER = "matrix/ptx.h"
 _TILE = 8  # rows
 _TILE_WORDS = 4
 _PER_WORD = {"f16": 2, "bf16": 2, "tf32": 1, "f64": 1, "s8": 4, "u8": 4, "s4": 8, "u4": 8, "b1": 32}
-_SUMS = {"f16": ("f16", "f32"), "bf16": ("f32",), "tf32": ("f32",), "f64": ("f64",)}
+_FP8 = ("e4m3", "e5m2")
+_PER_WORD |= dict.fromkeys(_FP8, 4)
+_SUMS = {
+    "f16": ("f16", "f32"),
+    "bf16": ("f32",),
+    "tf32": ("f32",),
+    "f64": ("f64",),
+    **dict.fromkeys(_FP8, ("f16", "f32")),
+}
 _TYPES = {*_PER_WORD, "f32", "s32"}
 _SHAPE = re.compile(r"m(8|16)n8k([0-9]{1,3})")
 _MOVED = {"x1": 1, "x2": 2, "x4": 4}
-_TRANSFER_WORDS = {"sync", "aligned", "m8n8", "b16", "trans", *memory.SHARED, *_MOVED}
+_TRANSFER_WORDS = {"sync", "aligned", "m8n8", "b16", "trans", *accesses.SHARED, *_MOVED}
 
 
 class _Product:
@@ -36,7 +44,11 @@ class _Product:
 
     def _has_known_types(self) -> bool:
         is_integer = self.a.startswith(("s", "u"))
-        pair_up = self.a == self.b or (is_integer and self.b[1:] == self.a[1:] and self.b[0] in "su")
+        pair_up = (
+            self.a == self.b
+            or {self.a, self.b} == {*_FP8}
+            or (is_integer and self.b[1:] == self.a[1:] and self.b[0] in "su")
+        )
         if self.a == "b1":
             extras_fit = self.extras in ({"xor", "popc"}, {"and", "popc"})
         else:
@@ -47,7 +59,7 @@ class _Product:
         if self.is_by_quads:
             return (self.d, self.c) != ("f16", "f32")
         # Those of double with 16 rows are Hopper's.
-        tiles = [(1, 1)] if self.a == "f64" else [(1, 1), (2, 1), (2, 2)]
+        tiles = [(1, 1)] if self.a == "f64" else [(1, 1)] * (self.a not in _FP8) + [(2, 1), (2, 2)]
         is_whole = self.k == self.depth * _TILE_WORDS * _PER_WORD[self.a]
         return is_whole and (self.rows, self.depth) in tiles and self.layouts == ["row", "col"]
 
@@ -86,7 +98,10 @@ def transfer(program: Program, opcode: str, arguments: list[str]) -> str:
     if counts != [len(registers := elements(vector))]:
         raise Untranslatable(opcode)
     _need_header(program, opcode)
-    function, address = f"@{name}<{counts[0]}, {'trans' in words:d}>", " + ".join(memory.address_parts(program, place))
+    function, address = (
+        f"@{name}<{counts[0]}, {'trans' in words:d}>",
+        " + ".join(accesses.address_parts(program, place)),
+    )
     if name == "ldmatrix":
         return spread(program, f"{function}({address})", registers)
     return f"({function}({address}, {_listed(program, registers, 'b32')}));"

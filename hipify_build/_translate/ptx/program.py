@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from hipify_build._translate.ptx.constants import constant_bits
+from hipify_build._translate.ptx.constants import constant_bits, integer_expression
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _PIECE = re.compile(r"\s*(?:([{};])|([\w$%=]++)\s*+:(?!:)|([^;]+))")
-_DECLARATION = re.compile(r"\.reg\s*\.([busf](?:8|16|32|64)|f16x2|pred)\b(.*)", re.DOTALL)
-_DECLARED = re.compile(r"([%\w$]+)(?:<([0-9]{1,2})>)?")
+_DECLARATION = re.compile(r"\.reg\s*(?:\.v([24])\s*)?\.([busf](?:8|16|32|64)|b?f16(?:x2)?|pred)\b(.*)", re.DOTALL)
+_DECLARED = re.compile(r"([%\w$]+)(?:<([0-9]{1,3})>)?")
 _INSTRUCTION = re.compile(r"(?:@\s*+(!?)\s*+([%\w$]+)\s+)?([a-z][\w.:]*)(.*)", re.DOTALL | re.ASCII)
 _ARGUMENT = re.compile(r"\{[^{}]*\}|[^,\s][^,]*")
+_LANES = [*zip("xyzw", "rgba", strict=True)]
 
 _DIMENSIONS = {"tid": "threadIdx", "ntid": "blockDim", "ctaid": "blockIdx", "nctaid": "gridDim"}
 _READ_BY_FUNCTION = ("warpid", "nwarpid", "smid", "nsmid", "globaltimer", "dynamic_smem_size", "total_smem_size")
@@ -68,14 +69,20 @@ class Program:
             elif label:
                 yield Instruction(LABEL, [label], None)
             elif declaration := _DECLARATION.match(text):
-                for name in declaration[2].split(","):
-                    self._declare(name.strip(), declaration[1] == "pred")
-            elif text:
+                for name in declaration[3].split(","):
+                    self._declare(name.strip(), declaration[2] == "pred", int(declaration[1] or 0))
+            elif text and not text.startswith(".pragma"):
                 yield self._instruction(text)
 
     @property
     def leaves_scope_open(self) -> bool:
         return len(self._hidden) > 1
+
+    def temporary(self) -> str:
+        """The name of a new register, which no text can spell."""
+        variable = self.new_variable()
+        self.declared[f" {variable}"] = Register(variable)
+        return f" {variable}"
 
     def new_variable(self) -> str:
         self.variables.append(f"{self._prefix}{len(self.variables)}")
@@ -100,9 +107,15 @@ class Program:
         if text in SPECIAL_REGISTERS:
             self.headers.add("device/ptx_thread.h")
             return f"@put({SPECIAL_REGISTERS[text]})"
-        if (bits := constant_bits("32" if text == "WARP_SZ" and not self.native_warp else text, type_)) is None:
+        if (bits := constant_bits("32" if text == "WARP_SZ" and not self.native_warp else text, type_)) is not None:
+            return f"{bits:#x}ull"
+        if "f" in type_ or not (expression := integer_expression(text, self._operand)):
             raise Untranslatable(text)
-        return f"{bits:#x}ull"
+        return f"@put({expression})"
+
+    def _operand(self, name: str) -> str | None:
+        found = self._given.get(name)
+        return found.variable if found else None
 
     def unsigned(self, text: str) -> str:
         return f"@get<unsigned>({self.value(text, 'u32')})"
@@ -110,13 +123,20 @@ class Program:
     def _find(self, name: str) -> Register | None:
         return self.declared.get(name) or self._given.get(name)
 
-    def _declare(self, declarator: str, is_predicate: bool) -> None:
-        """`r<3>` declares r0, r1 and r2."""
+    def _declare(self, declarator: str, is_predicate: bool, lanes: int) -> None:
+        """`r<3>` declares r0, r1 and r2. A vector is a register for each of its lanes."""
         if not (found := _DECLARED.fullmatch(declarator)):
             raise Untranslatable(f".reg {declarator}")
         for name in [f"{found[1]}{number}" for number in range(int(found[2]))] if found[2] else [declarator]:
-            self._hidden[-1].setdefault(name, self.declared.get(name))
-            self.declared[name] = Register(self.new_variable(), is_predicate)
+            for names in [[f"{name}.{letter}" for letter in lane] for lane in _LANES[:lanes]] or [[name]]:
+                for each in names:
+                    self._hidden[-1].setdefault(each, self.declared.get(each))
+                self.declared |= dict.fromkeys(names, Register(self.new_variable(), is_predicate))
+
+    def _spelled_out(self, argument: str) -> str:
+        """A vector's name stands for the list of its lanes."""
+        lanes = [name for lane, _ in _LANES if self._find(name := f"{argument}.{lane}")]
+        return f"{{{','.join(lanes)}}}" if lanes and not self._find(argument) else argument
 
     def _leave_scope(self) -> None:
         if not self.leaves_scope_open:
@@ -133,7 +153,8 @@ class Program:
             raise Untranslatable(text.split()[0])
         negation, predicate, opcode, rest = found.groups()
         guard = self.condition(negation + predicate) if predicate else None
-        return Instruction(opcode, ["".join(argument.split()) for argument in _ARGUMENT.findall(rest)], guard)
+        arguments = ["".join(argument.split()) for argument in _ARGUMENT.findall(rest)]
+        return Instruction(opcode, [*map(self._spelled_out, arguments)], guard)
 
 
 def elements(argument: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hipify_build._base.suffixes import is_device_unit
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.ptx.asm import Piece, string_value
-from hipify_build._translate.ptx.macros import Macros, Tokens, TooComplex
+from hipify_build._translate.ptx.asm_macros import Macros, Tokens, TooComplex
 from hipify_build._translate.ptx.program import SPECIAL_REGISTERS
 from hipify_build._translate.ptx.warp import LANE_REGISTERS
 

@@ -2,8 +2,8 @@
 
 import re
 
+from hipify_build._translate.ptx.opcodes import C_TYPES
 from hipify_build._translate.ptx.program import Program, Untranslatable, assign
-from hipify_build._translate.ptx.values import C_TYPES
 
 _SHUFFLE = re.compile(r"shfl(\.sync)?\.(up|down|bfly|idx)\.b32")
 _VOTE = re.compile(r"vote(\.sync)?\.(?:(all|any|uni)\.pred|(ballot)\.b32)")

@@ -43,6 +43,18 @@ def _compiler_macro(name: bytes) -> Rule:
     return rule
 
 
+def _nvcc(source: Source, start: int, end: int) -> None:
+    """nvcc defines this one for the C and C++ files that it is given, too."""
+    _compiler_macro(b"HIPIFY_BY_NVCC" if source.options.hides_hip else b"__HIPCC__")(source, start, end)
+
+
+def _arch_list(source: Source, start: int, end: int) -> None:
+    if not source.directives.serves_hip(start):
+        source.replace(start, end, b"HIPIFY_CUDA_ARCH_LIST")
+        source.define("HIPIFY_PRESENTED_ARCH", str(source.options.cuda_arch))
+        source.need("runtime/arch.h")
+
+
 def _cuda_arch(source: Source, start: int, end: int) -> None:
     if source.directives.serves_hip(start):
         return
@@ -102,10 +114,12 @@ def _branch_taken(source: Source, chain: Chain, arch: int | None) -> Span:
 
 RULES: dict[bytes, Rule] = {
     b"__CUDA_ARCH__": _cuda_arch,
+    b"__CUDA_ARCH_LIST__": _arch_list,
+    b"__NVCC__": _nvcc,
     b"__CUDACC_RDC__": _compiler_macro(b"__CLANG_RDC__"),
     b"__CUDACC_RTC__": _compiler_macro(b"__HIPCC_RTC__"),
     **dict.fromkeys(
-        (b"__CUDACC__", b"__NVCC__", b"__CUDACC_EXTENDED_LAMBDA__", b"__CUDACC_RELAXED_CONSTEXPR__"),
+        (b"__CUDACC__", b"__CUDACC_EXTENDED_LAMBDA__", b"__CUDACC_RELAXED_CONSTEXPR__"),
         _compiler_macro(b"__HIPCC__"),
     ),
 }

@@ -13,9 +13,10 @@ _ON_WHOLE_WAVEFRONTS = {
     b"cuDeviceGetAttribute": b"hipifyNativeDriverGetAttribute",
 }
 _HIPS_OWN = {b"hipGetDeviceProperties": b"hipifyGetHipProperties", b"hipDeviceGetAttribute": b"hipifyGetHipAttribute"}
+_PRESENTING = ("runtime/functions.h", "runtime/occupancy.h", "runtime/driver/entry_points.h")
 _WITH_THE_CAPABILITY = [
     b"cuDeviceComputeCapability",
-    *(name for name, header in bridges.names().items() if header == "runtime/functions.h"),
+    *(name for name, header in bridges.names().items() if header in _PRESENTING),
 ]
 
 

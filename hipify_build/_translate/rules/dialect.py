@@ -8,6 +8,7 @@ _SIZED_OR_SCALAR = deferred(rb"[^;\[*]{1,200}(?:;|\[\s*[^\]\s])")
 _LOOP_OR_MACRO = deferred(rb"(?:for|while|do)\b|#|\[\[|[A-Z_]|\w+\s*\([^;]*\)\s*\{")
 _USUAL_UNROLL = deferred(rb"(?: [1-9]\d*+)?\s++for\b")
 _IDLE_UNROLL = deferred(rb"[ \t(]++(?:0|-\d++)[ \t)\r]*+\n|[^\n]*+\s++#\s*+pragma\s++unroll\b")
+_PRAGMA_MACRO = deferred(rb"\w++[\s\\]++(#)[ \t]*+")
 # Each only guides nvcc's optimiser or its checks, or spells a GNU attribute.
 _SPECIFIERS = {
     "__thrust_exec_check_disable__": "",
@@ -70,11 +71,22 @@ def _unroll(source: Source, start: int, end: int) -> None:
         source.replace(line.start, line.end, b"")
 
 
+def _pragma_in_a_macro(source: Source, start: int, end: int) -> None:
+    """nvcc reads the preprocessor's output as source again, so `#define UNROLL #pragma unroll` works there."""
+    line = source.directives.at(start)
+    if line and line.name == b"define" and (head := _PRAGMA_MACRO.fullmatch(source.code, line.operand, start)):
+        source.replace(head.start(1), end, b"HIPIFY_PRAGMA(")
+        last = end + len(source.code[end : line.end].rstrip(b" \t\r\n\\"))
+        source.replace(last, last, b")")
+        source.need("runtime/dialect.h")
+
+
 RULES: dict[bytes, Rule] = {
     **{name.encode(): _defined_as(value) for name, value in _SPECIFIERS.items()},
     **dict.fromkeys((b"__maxnreg__", b"__local_maxnreg__"), _register_limit),
     **dict.fromkeys((b"__align__", b"__builtin_align__"), _alignment),
     b"__shared__": _shared,
+    b"pragma": _pragma_in_a_macro,
     b"register": provided_by("runtime/dialect.h"),
     b"unroll": _unroll,
 }

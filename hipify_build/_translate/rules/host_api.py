@@ -4,7 +4,7 @@ import re
 from zlib import crc32
 
 from hipify_build._base.patterns import deferred
-from hipify_build._translate.lex.declarations import declared_as
+from hipify_build._translate.lex.declarations import declared_as, qualified_start
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.rule import Rule, provided_by
 from hipify_build._vocabulary import bridges, cuda_names
@@ -13,9 +13,8 @@ _OVERLOADED = b"""
     cudaEventCreate cudaFuncSetCacheConfig cudaFuncSetSharedMemConfig cudaGraphAddDependencies cudaGraphAddNode
     cudaGraphExecUpdate cudaGraphGetEdges cudaGraphInstantiate cudaGraphInstantiateWithFlags
     cudaGraphNodeGetDependencies cudaGraphNodeGetDependentNodes cudaGraphRemoveDependencies cudaHostGetDevicePointer
-    cudaLaunchCooperativeKernel cudaLaunchKernel cudaMallocPitch cudaMemAdvise cudaMemPrefetchAsync
-    cudaMemcpyFromSymbolAsync cudaMemcpyToSymbolAsync cudaStreamGetCaptureInfo cudaStreamUpdateCaptureDependencies
-    cudaStreamWaitEvent
+    cudaLaunchCooperativeKernel cudaLaunchKernel cudaMemAdvise cudaMemPrefetchAsync
+    cudaStreamGetCaptureInfo cudaStreamUpdateCaptureDependencies cudaStreamWaitEvent
 """.split()
 # The driver's functions that have forms from several releases of CUDA, beside the one that runtime/driver.h declares.
 _DRIVER_OVERLOADED = b"""
@@ -29,10 +28,7 @@ _MEMBERS = {
 }
 _HOST_MATH = b"rsqrt rcbrt sinpi cospi sincospi erfcx erfinv erfcinv normcdf normcdfinv".split()
 _IMPLIED_BY_THRUST = deferred(rb"::(?:make_)?(copy|sequence|tabulate|constant_iterator|discard_iterator)(?:_if|_n)?\b")
-_STATUS_PREFIXES = (
-    *(b"NVRTC_ERROR_", b"CUBLAS_STATUS_", b"CUDNN_STATUS_", b"CUSOLVER_STATUS_"),
-    *(b"CUSPARSE_STATUS_", b"CURAND_STATUS_", b"CUFFT_LICENSE", b"CUFFT_MISSING", b"CUFFT_NV"),
-)
+_STATUS_PREFIXES = (b"NVRTC_ERROR_", b"CUDNN_STATUS_", b"CURAND_STATUS_")
 _STATUSES_NEVER_RETURNED = [name for name in cuda_names.unsupported() if name.startswith(_STATUS_PREFIXES)]
 
 
@@ -72,14 +68,16 @@ def _pinned_allocation(source: Source, start: int, end: int) -> None:
 
 
 def _has_cuda_error_variable(source: Source) -> bool:
-    return bool(re.search(rb"(?:Error_t|auto)\s+cudaError\b", source.code))
+    """Or an enumerator of that name."""
+    return any(declared_as(source, *each.span()) == "variable" for each in re.finditer(rb"\bcudaError\b", source.code))
 
 
 def _type_or_variable(source: Source, start: int, end: int) -> None:
     """`cudaError_t cudaError` is a common declaration, and `hipError_t hipError_t` would hide the type."""
     after = source.skip_space(end)
     is_type = source.word_before(start) == b"enum" or source.code[after : after + 1].isalpha()
-    if source.is_member(start) or (source.once(_has_cuda_error_variable) and not is_type):
+    is_owned = source.is_member(start) or qualified_start(source, start) < start - len(b"::")
+    if is_owned or (source.once(_has_cuda_error_variable) and not is_type):
         source.replace(start, end, b"cudaError")
 
 

@@ -1,13 +1,11 @@
 """Device intrinsics keep their names. A support header supplies what HIP lacks or computes differently."""
 
-from hipify_build._base.suffixes import is_device_unit
 from hipify_build._translate.lex.declarations import declared_as
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.rule import Rule, provided_by
 
 _MODES = ("rn", "rz", "rd", "ru")
 _ATOMICS = ("Add", "Sub", "Exch", "Min", "Max", "Inc", "Dec", "CAS", "And", "Or", "Xor")
-_REACH_HOST_MEMORY = (b"cudaMallocManaged", b"cuMemAllocManaged", b"__managed__", b"cudaHostGetDevicePointer")
 
 
 def _simd_names() -> list[str]:
@@ -21,6 +19,16 @@ def _simd_names() -> list[str]:
         names += [f"__vi{stem}_{type_}" for stem in (f"{op}3", f"add{op}", f"b{op}") for type_ in types]
         names += [f"__vi{stem}_{type_}_relu" for stem in (op, f"{op}3", f"add{op}") for type_ in ("s32", "s16x2")]
     return [*names, "__dp4a", "__dp2a_lo", "__dp2a_hi"]
+
+
+def _ordered_atomic_names() -> list[str]:
+    changes = [kind + op for kind in ("", "fetch_") for op in ("add", "sub", "and", "or", "xor", "min", "max")]
+    accesses = [op + form for op in ("load", "store", "exchange", "compare_exchange") for form in ("", "_n")]
+    return [
+        *(f"__nv_atomic_{stem}" for stem in (*changes, *accesses, "thread_fence")),
+        *(f"__NV_ATOMIC_{order}" for order in ("RELAXED", "CONSUME", "ACQUIRE", "RELEASE", "ACQ_REL", "SEQ_CST")),
+        *(f"__NV_THREAD_SCOPE_{scope}" for scope in ("THREAD", "BLOCK", "CLUSTER", "DEVICE", "SYSTEM")),
+    ]
 
 
 def _rounding_names() -> list[str]:
@@ -43,9 +51,10 @@ NAMES_BY_HEADER = {
     ],
     "device/memory.h": [
         *("__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv", "__stwb", "__stcg", "__stcs", "__stwt"),
-        *("__isGlobal", "__isShared", "__isLocal"),
+        *("__isGlobal", "__isShared", "__isLocal", "__isConstant", "__isGridConstant"),
         *(f"__cvta_{way}" for space in ("global", "shared") for way in (f"generic_to_{space}", f"{space}_to_generic")),
     ],
+    "device/ordered_atomics.h": _ordered_atomic_names(),
     "numeric/conversions.h": [
         f"__{real}2{word}_{mode}"
         for real in ("float", "double")
@@ -67,16 +76,9 @@ def _bessel(source: Source, start: int, end: int) -> None:
         source.need("numeric/bessel.h")
 
 
-def _host_memory(source: Source, start: int, end: int) -> None:
-    """device/atomics.h needs to know that a kernel here may reach the host's memory."""
-    if is_device_unit(source.path):
-        source.define("HIPIFY_HOST_MEMORY", "1")
-
-
 RULES: dict[bytes, Rule] = {
     **dict.fromkeys((b"umin", b"umax", b"llmin", b"llmax", b"ullmin", b"ullmax"), _named_extreme),
     **dict.fromkeys((b"jn", b"jnf"), _bessel),
-    **dict.fromkeys(_REACH_HOST_MEMORY, _host_memory),
 }
 for _header, _names in NAMES_BY_HEADER.items():
     RULES |= dict.fromkeys(map(str.encode, _names), provided_by(_header))

@@ -4,6 +4,7 @@ from hipify_build._translate.conditionals import is_unconditional
 from hipify_build._translate.lex.directives import Include
 from hipify_build._translate.lex.source import Source
 from hipify_build._translate.rule import Rule
+from hipify_build._translate.rules.architecture import present_device
 
 _IN_PLACE = {"hip/hip_runtime.h": "hipify/runtime/host.h", "hip/hip_runtime_api.h": "hipify/runtime/api.h"}
 _SETTINGS = b"""
@@ -13,6 +14,8 @@ _SETTINGS = b"""
 
 def header_for(source: Source, include: Include, header: str) -> str:
     """What to include for a toolkit header that becomes `header`. A build that skips the line must not get HIP."""
+    if header.endswith("/entry_points.h") and is_unconditional(source, include.start):
+        present_device(source)  # it declares every function of the driver
     if header not in _IN_PLACE:
         return header
     if not is_unconditional(source, include.start):

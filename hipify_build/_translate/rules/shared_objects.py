@@ -22,6 +22,8 @@ _PLAIN_ALIAS = deferred(rb"typedef\s++(?:(?:%b)\d?\s++|(?!))++(\w++)\s*+;" % _FU
 _KNOWN_TO_BE_PLAIN = deferred(
     rb"[A-Z\d_]{2,}\Z|\w*(?:_t|[Ss]torage|[Tt]ype)\Z|u?(?:int|char|short|long|real)\d*\Z|_*(?:nv_|half)|cu(?:b|da|rand)"
 )
+_FIXED_WIDTH = deferred(rb"(?:std::)?(?:u?int\d+|size)_t\Z")
+_LIBCUS_SHARED_OBJECT = deferred(rb"cuda::(?:std::)?(?:barrier|pipeline|atomic|latch|\w+_semaphore)")
 _JUMP = deferred(rb"\b(?:goto|case)\b")
 _COPYING_LAMBDA = deferred(rb"\[\s*+=")
 _DECLTYPE = deferred(rb"decltype\s*+\(\s*+(\w++)\s*+\)")
@@ -51,7 +53,13 @@ def _may_have_a_constructor(source: Source, name: bytes) -> bool:
         return classes[name]
     if name in source.once(_plain_aliases):
         return False
+    if source.once(_uses_libcu) and not _FIXED_WIDTH.match(name):  # its barriers have one, under any alias
+        return True
     return not (_KNOWN_TO_BE_PLAIN.match(name) or _KNOWN_TO_BE_PLAIN.match(name.rpartition(b":")[2]))
+
+
+def _uses_libcu(source: Source) -> bool:
+    return _LIBCUS_SHARED_OBJECT.search(source.code) is not None
 
 
 def _classes(source: Source) -> dict[bytes, bool]:

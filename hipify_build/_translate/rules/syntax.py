@@ -5,7 +5,7 @@ import re
 from hipify_build._base.patterns import deferred
 from hipify_build._base.suffixes import is_host_unit
 from hipify_build._translate.lex.source import Source
-from hipify_build._translate.rules import dependent_names, specifiers
+from hipify_build._translate.rules import dependent_names, device_pass, inline_ptx, specifiers, unusual_includes
 
 # Editors that take the chevrons for shifts put a space in them, which nvcc forgives.
 _OPENING = re.compile(rb"<<[ \t]*<")
@@ -26,6 +26,9 @@ def check(source: Source) -> None:
     if not source.is_huge:
         dependent_names.check(source)
         specifiers.check(source)
+        inline_ptx.check(source)
+        device_pass.check(source)
+        unusual_includes.check(source)
     # nvcc -x cu compiles a file of any suffix as CUDA.
     if is_host_unit(source.path) and (launches or source.edits or _DEVICE_CODE.search(source.code)):
         source.need("runtime/compiler.h")

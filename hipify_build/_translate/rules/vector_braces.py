@@ -12,7 +12,7 @@ from hipify_build._base.patterns import deferred
 from hipify_build._base.suffixes import unit_language
 from hipify_build._translate.lex.declarations import FUNDAMENTAL_TYPES
 from hipify_build._translate.lex.source import Source
-from hipify_build._translate.lex.words import words
+from hipify_build._translate.lex.word_uses import words
 from hipify_build._vocabulary import cuda_names
 
 Span = tuple[int, int]

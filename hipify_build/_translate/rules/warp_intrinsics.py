@@ -12,6 +12,7 @@ _WAVEFRONT_WIDE = b"""
 """.split()
 _FRAGMENTS = b"__ __shfl_ __shfl_up_ __shfl_down_ __shfl_xor_ __reduce_ __match_".split()
 _PASTED_TO_SYNC = deferred(rb"(?:\s*##\s*\w++){0,4}?\s*##\s*_?sync\b")
+_CLASS_LIKE_A_VOTE = deferred(rb"\b(?:struct|class)\s++(?:\w++\s++)?(__any|__all)\b")
 _NOT_IN_GROUPS = b"cluster_group this_cluster multi_grid_group this_multi_grid".split()
 
 
@@ -37,8 +38,13 @@ def _fragment(source: Source, start: int, end: int) -> None:
 
 def _vote(source: Source, start: int, end: int) -> None:
     """Standard libraries use `__any` and `__all` for things of their own."""
-    if source.followed_by(end, b"(") and not source.is_member(start):
+    is_class = source.code[start:end] in source.once(_classes_named_like_votes)
+    if source.followed_by(end, b"(") and not source.is_member(start) and not is_class:
         _wavefront_wide(source, start, end)
+
+
+def _classes_named_like_votes(source: Source) -> set[bytes]:
+    return set(_CLASS_LIKE_A_VOTE.findall(source.code))
 
 
 def _coalesced(source: Source, start: int, end: int) -> None:

@@ -5,12 +5,13 @@ import json
 import os
 from collections.abc import Iterator
 
+from hipify_build._base.cache import replace_file
 from hipify_build._base.errors import HipifyError, SettingsError
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import absolute
 from hipify_build._base.text import read_bytes, read_text
 from hipify_build._settings.model import Settings
-from hipify_build._tree.plan.model import Plan
+from hipify_build._tree.plan.outline import Plan
 
 REVIEWED = "hipify-reviewed.json"
 _VERSION = 1
@@ -36,13 +37,9 @@ def mark_reviewed(settings: Settings, plan: Plan) -> int:
         if source not in plan.entries and os.path.exists(absolute(settings.root, source))
     }
     path = os.path.join(settings.root, REVIEWED)
+    record = {"version": _VERSION, "originals": dict(sorted((kept | digests).items()))}
     try:
-        with open(f"{path}.{os.getpid()}", "x", encoding="utf-8", newline="\n") as file:
-            print(
-                json.dumps({"version": _VERSION, "originals": dict(sorted((kept | digests).items()))}, indent=2),
-                file=file,
-            )
-        os.replace(file.name, path)
+        replace_file(path, f"{json.dumps(record, indent=2)}\n".encode())
     except OSError as error:
         raise HipifyError(f"cannot write {path}: {error.strerror}. Check the space and permissions.") from error
     return len(digests)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import parent
 from hipify_build._settings.model import Settings
-from hipify_build._tree.plan.model import Entry, Plan
+from hipify_build._tree.plan.outline import Entry, Plan
 
 
 def unlisted_counterparts(settings: Settings, plan: Plan) -> Iterator[Diagnostic]:

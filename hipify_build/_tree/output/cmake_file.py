@@ -8,7 +8,7 @@ from hipify_build._base.suffixes import unit_language
 from hipify_build._base.text import encode, read_bytes
 from hipify_build._compile.meaning import WITHOUT_US
 from hipify_build._settings.model import Settings, SourceSet
-from hipify_build._tree.plan.model import Plan
+from hipify_build._tree.plan.outline import Plan
 from hipify_build._tree.plan.placing import Resolver
 
 _PRIVATE = os.path.join(package.CMAKE, "private")

@@ -1,6 +1,6 @@
 """What makes the tree stand alone: support headers, forwarding headers and a CMake file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from hipify_build._base.paths import lineage, parent, relative
 from hipify_build._base.text import encode
@@ -8,14 +8,14 @@ from hipify_build._base.tree_names import CMAKE_FILE, OPTIONS_HEADER, banner
 from hipify_build._project import options_header
 from hipify_build._settings.model import Settings
 from hipify_build._tree.output import cmake_file
-from hipify_build._tree.plan.model import Plan
+from hipify_build._tree.plan.outline import Plan
 from hipify_build._tree.plan.placing import Resolver
 
 
-def support_files(settings: Settings, tool: str) -> dict[str, bytes]:
-    from hipify_build._support.headers import support_headers  # most runs find them in the tree already
+def support_files(settings: Settings, tool: str, wanted: Iterable[str]) -> dict[str, bytes]:
+    from hipify_build._support.headers import reached_from  # most runs find them in the tree already
 
-    files = (*support_headers(), (OPTIONS_HEADER, options_header.text(settings, tool)))
+    files = (*reached_from(wanted).items(), (OPTIONS_HEADER, options_header.text(settings, tool)))
     return {name: banner(name) + content for name, content in files}
 
 

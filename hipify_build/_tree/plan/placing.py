@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from hipify_build._base.paths import absolute, is_within, join, parent, relative
+from hipify_build._base.identity import located
+from hipify_build._base.paths import absolute, from_root, is_within, join, parent, relative
 from hipify_build._base.tree_names import SUPPORT
 from hipify_build._project.classifier import Classifier, Home
 from hipify_build._project.includes import SearchPath
 from hipify_build._project.third_party import is_projects_folder
 from hipify_build._settings.model import Pattern, Settings, SourceSet
-from hipify_build._tree.plan.links import Links
-from hipify_build._tree.plan.model import Entry, Plan, inside_tree
+from hipify_build._tree.plan.linked_headers import Links
+from hipify_build._tree.plan.outline import Entry, Plan, inside_tree
 from hipify_build._vocabulary import cuda_names
 
 
@@ -87,7 +88,7 @@ class Resolver:
         if os.path.isabs(path) or (angled and path.startswith(f"{SUPPORT}/")):
             return None
         search = SearchPath(self._search_paths[owner])
-        if found := search.find(None if angled else here, lambda folder: self._find(join(folder, path), owner)):
+        if found := search.find(None if angled else here, lambda folder: self._find(self._join(folder, path), owner)):
             place, folder, first = found
             if place:
                 return self._through(folder, there, path, angled, first, owner)
@@ -98,6 +99,17 @@ class Resolver:
         if target := self._find(join("", path), owner):
             return self._through("", there, path, angled, target, owner)
         return self._guess(there, path, angled, owner)
+
+    def _join(self, folder: str, path: str) -> str:
+        """After a symlink, `..` leads to the parent of the link's target."""
+        plain = join(folder, path)
+        if "../" not in path:
+            return plain
+        led_to = self._disk.real(f"{folder or '.'}/{path}")
+        is_elsewhere = led_to != self._disk.real(plain) and os.path.isfile(led_to)
+        return (
+            from_root(self._settings.root, located(f"{self._settings.root}/{folder}/{path}")) if is_elsewhere else plain
+        )
 
     def _through(self, folder: str, there: str, path: str, angled: bool, target: Entry, owner: int) -> Resolution:
         spelling = self._spelling(path, self.mirrors(folder), target) if "../" not in path else None

@@ -10,7 +10,7 @@ from hipify_build._base.walk import Walker
 from hipify_build._project.classifier import Classifier
 from hipify_build._project.matching import Lists, Matcher, Matches
 from hipify_build._settings.model import Pattern, Settings, SourceSet
-from hipify_build._tree.plan.model import Entry, PatternUse, Plan, inside_tree
+from hipify_build._tree.plan.outline import Entry, PatternUse, Plan, inside_tree
 
 
 def make_plan(settings: Settings) -> Plan:

@@ -6,30 +6,37 @@ from collections.abc import Collection, Iterator
 from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import absolute, from_root
 from hipify_build._base.patterns import deferred
+from hipify_build._base.saving import save
 from hipify_build._base.text import decode
 from hipify_build._base.tree_names import MANIFEST
 from hipify_build._settings.model import Settings
 from hipify_build._tree.output.folder import OutputFolder
-from hipify_build._tree.plan.model import Plan
+from hipify_build._tree.plan.outline import Plan
 from hipify_build._tree.run import record
 
 _ORIGIN = deferred(rb'\n#line 1 "([^"\n]*)"')
 
 
 def hand_edits(settings: Settings, tree: OutputFolder, doomed: Collection[str]) -> Iterator[Diagnostic]:
-    """`doomed` holds the outputs that are to be replaced or removed. A copy of each edited one is kept."""
-    edited = {}
+    """`doomed` holds the outputs that are to be replaced or removed. A copy is kept of each that may be edited."""
+    edited: dict[str, bytes] = {}
+    unrecorded: dict[str, bytes] = {}
     for output in doomed:
         written = {record.output_digest(each) for each in tree.earlier_records(output)}
-        if written and (content := tree.read(output)) is not None and record.digest(content) not in written:
-            edited[output] = content
-    if not edited:
+        if (content := tree.read(output)) is not None and record.digest(content) not in written:
+            (edited if written else unrecorded)[output] = content
+    if not edited and not unrecorded:
         return
-    folder = _save(edited)
+    folder = save(edited | unrecorded)
     for output in edited:
         file = from_root(settings.root, f"{settings.out}/{output}")
         message = f"was edited by hand, and is generated; edit its source instead. Your version is {folder}/{output}"
         yield Diagnostic("edited-output", file, 1, 1, message)
+    if unrecorded:
+        output, others = min(unrecorded), f" and {len(unrecorded) - 1} more" * (len(unrecorded) > 1)
+        message = f"this file{others} may have been edited by hand; with no {MANIFEST}, that cannot be told"
+        file = from_root(settings.root, f"{settings.out}/{output}")
+        yield Diagnostic("edited-output", file, 1, 1, f"{message}. Your version is {folder}/{output}")
 
 
 def takeover(settings: Settings, plan: Plan, tree: OutputFolder, outputs: Collection[str]) -> Iterator[Diagnostic]:
@@ -61,15 +68,3 @@ def _is_left_out(settings: Settings, plan: Plan, output: bytes) -> bool:
     origin = _ORIGIN.search(output)
     source = decode(origin[1]) if origin else ""
     return os.path.isfile(absolute(settings.root, source)) and source not in plan.entries
-
-
-def _save(contents: dict[str, bytes]) -> str:
-    """Outside the tree, which holds just what its sources give."""
-    import tempfile  # slow to import, and seldom needed
-
-    folder = tempfile.mkdtemp(prefix="hipify-edits-")
-    for output, content in contents.items():
-        os.makedirs(os.path.dirname(f"{folder}/{output}"), exist_ok=True)
-        with open(f"{folder}/{output}", "wb") as file:
-            file.write(content)
-    return folder

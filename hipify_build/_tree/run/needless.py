@@ -8,7 +8,7 @@ from hipify_build._base.errors import HipifyError
 from hipify_build._base.findings import Diagnostic
 from hipify_build._settings.model import Pattern, Settings
 from hipify_build._translate.results import Mention
-from hipify_build._tree.plan.model import Entry, Plan
+from hipify_build._tree.plan.outline import Entry, Plan
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.run import record
 from hipify_build._tree.run.worker import Worker

@@ -6,13 +6,14 @@ from itertools import chain
 
 from hipify_build._base.paths import absolute
 from hipify_build._settings.model import Settings
-from hipify_build._tree.plan.model import Entry
+from hipify_build._tree.plan.outline import Entry
 from hipify_build._tree.run.worker import FileResult, Worker
 
 # Work is counted in bytes to translate. Each file costs as much again as this many.
 _EACH_FILE = 4000
 _EACH_REUSED_FILE = 1200  # it is read, and so is its output
 _WORTH_A_PROCESS = 500_000
+_THREADS = "/proc/self/task"
 _BATCH = 150_000
 _ENGINE_BATCH = 2_000_000  # an external engine is slow to start
 
@@ -21,20 +22,19 @@ def run_all(worker: Worker, entries: Sequence[Entry], settings: Settings, jobs: 
     """In the order of `entries`."""
     costs = [_EACH_FILE + _size(settings.root, each) if worker.is_new(each) else _EACH_REUSED_FILE for each in entries]
     processes = min(jobs or usable_cores(), sum(costs) // _WORTH_A_PROCESS)
-    size = _BATCH if settings.engine == "builtin" else _ENGINE_BATCH
-    if processes > 1:
-        from hipify_build._tree.run.fork import (  # a run with little to do needs no pickle
-            MOST_ITEMS,
-            can_fork,
-            forked_map,
-        )
+    batches = _batches(entries, costs, _BATCH if settings.engine == "builtin" else _ENGINE_BATCH)
+    if min(processes, len(batches)) < 2 or not _can_fork():
+        return chain.from_iterable(map(worker.run, batches))
+    from hipify_build._tree.run.pool import run_batches  # slow to import
 
-        if can_fork():
-            if max(costs) > _EACH_REUSED_FILE:
-                worker.prepare()
-            batches = _batches(entries, costs, max(size, sum(costs) // (MOST_ITEMS - 1) + 1))
-            return chain.from_iterable(forked_map(worker.run, batches, min(processes, len(batches))))
-    return chain.from_iterable(map(worker.run, _batches(entries, costs, size)))
+    if max(costs) > _EACH_REUSED_FILE:
+        worker.prepare()
+    return run_batches(worker, batches, min(processes, len(batches)))
+
+
+def _can_fork() -> bool:
+    """Only on Linux, and with no other thread, whose locks a child would inherit held."""
+    return os.path.isdir(_THREADS) and len(os.listdir(_THREADS)) == 1
 
 
 def usable_cores() -> int:

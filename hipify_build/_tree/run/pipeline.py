@@ -10,10 +10,10 @@ from hipify_build._base.paths import holds
 from hipify_build._project.options_header import general_options
 from hipify_build._settings.model import Settings
 from hipify_build._translate.results import without_supplied
-from hipify_build._tree.audit import drift, entries, patterns, selection, switches
+from hipify_build._tree.audit import dead_patterns, drift, entries, selection, switches
 from hipify_build._tree.output import extras
 from hipify_build._tree.output.folder import OutputFolder, opened
-from hipify_build._tree.plan.model import Entry, Plan
+from hipify_build._tree.plan.outline import Entry, Plan
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.plan.planner import make_plan
 from hipify_build._tree.run import losses, record
@@ -65,7 +65,7 @@ def _run(
     findings = [
         *entries.collisions([*plan.entries.values(), *reached]),
         *entries.unlisted_counterparts(settings, plan),
-        *patterns.check(settings, plan, resolver, traversal.unlisted),
+        *dead_patterns.check(settings, plan, resolver, traversal.unlisted),
         *drift.check(settings, plan),
         *switches.set_apart(settings.root, without_supplied(traversal.findings, traversal.supplied), traversal.macros),
     ]
@@ -73,6 +73,10 @@ def _run(
         from hipify_build._tree.run import needless  # only an audit looks for these
 
         findings += needless.check(settings, plan, resolver)
+    if tree is None and selection.is_wanted(settings, "missing-header"):
+        from hipify_build._tree.run import missing
+
+        findings += missing.check(settings, [*plan.entries.values(), *reached], traversal.records)
     findings = selection.unknown_codes(settings) + selection.chosen(settings, findings)
     outcome = Outcome(settings, plan, reached, traversal.use_cuda, findings, traversal.diffs, [], [], [])
     return outcome if tree is None or outcome.failed else _write(outcome, tree, resolver, traversal, worker.recipe)
@@ -88,9 +92,9 @@ def _write(outcome: Outcome, tree: OutputFolder, resolver: Resolver, traversal: 
                 staged[name] = staged_name
 
     # The options header records the warps too, which for a source are no part of this recipe.
-    recipe = record.digest(f"{recipe} {general_options(settings).native_warp}".encode())
+    recipe = record.digest(f"{recipe} {general_options(settings).native_warp} {sorted(traversal.support)}".encode())
     intact = _intact(tree, record.NO_SOURCE + recipe)
-    support = {} if intact else extras.support_files(settings, own_code())
+    support = {} if intact else extras.support_files(settings, own_code(), traversal.support)
     if clashes := records.keys() & (intact or support).keys():
         raise HipifyError(f"{min(clashes)} is the name of a support header; rename that folder with rename-paths")
     records |= intact
@@ -98,10 +102,11 @@ def _write(outcome: Outcome, tree: OutputFolder, resolver: Resolver, traversal: 
     if settings.stand_alone:
         add(extras.stand_alone_files(settings, plan, resolver, traversal.forwarders, {*records}), record.NO_SOURCE)
     orphans = tree.orphans(records)
-    lost = [*losses.takeover(settings, plan, tree, records), *losses.hand_edits(settings, tree, [*staged, *orphans])]
+    taken_over = selection.chosen(settings, losses.takeover(settings, plan, tree, records))
+    saved = [*losses.hand_edits(settings, tree, [*staged, *orphans])]  # no setting hides where the copies are
     tree.commit(staged, records, orphans, settings.root)
     return outcome._replace(
-        findings=selection.chosen(settings, lost) + outcome.findings,
+        findings=taken_over + sorted(saved) + outcome.findings,
         outputs=sorted(records),
         written=sorted(staged),
         removed=orphans,

@@ -20,6 +20,7 @@ class Record(NamedTuple):
     first_cuda_line: int = 0
     supplied: Sequence[str] = ()  # names that HIP lacks, and that the file defines
     macros: str = ""  # all that it defines
+    support: Sequence[str] = ()  # the support headers that it names
 
     def serialised(self) -> bytes:
         """A JSON list. The findings leave out their file, which is the output's source."""

@@ -7,8 +7,8 @@ from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import absolute
 from hipify_build._settings.model import Settings
 from hipify_build._translate.results import Mention
-from hipify_build._tree.audit import includes as include_audit
-from hipify_build._tree.plan.model import Entry, Plan
+from hipify_build._tree.audit import included_files
+from hipify_build._tree.plan.outline import Entry, Plan
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.run.parallel import run_all
 from hipify_build._tree.run.worker import Worker
@@ -31,6 +31,7 @@ class Traversal:
         self.findings: list[Diagnostic] = []
         self.supplied: set[str] = set()
         self.macros: list[str] = []
+        self.support: set[str] = set()
         self.diffs: list[bytes] = []
 
     def run(self, progress: Progress | None) -> None:
@@ -60,11 +61,12 @@ class Traversal:
                 self.forwarders.setdefault(name, set()).add(output)
             self._follow(entry, result.to_follow, audited)
             self.macros.append(result.macros)
+            self.support.update(result.support)
             if audited:
                 self.supplied.update(result.supplied)
                 self.findings += result.findings
                 self.foreign_headers.update(result.foreign_headers)
-                self.findings += include_audit.outside_source_set(self._settings, entry, result.first_cuda_line)
+                self.findings += included_files.outside_source_set(self._settings, entry, result.first_cuda_line)
             if progress:
                 progress(count, len(entries))
 
@@ -76,7 +78,7 @@ class Traversal:
             if target.reached:
                 self.unlisted.add(target)
             if target.output is None and live and not mention.silenced:
-                self.findings.append(include_audit.includes_excluded(entry, mention, target))
+                self.findings.append(included_files.includes_excluded(entry, mention, target))
             self._reach(target, live)
             for other in resolution.also:
                 self._reach(other, live=False)

@@ -12,13 +12,13 @@ from hipify_build._base.suffixes import unit_language
 from hipify_build._base.tree_names import PLAIN_HIP
 from hipify_build._compile import command, launcher, workspace
 from hipify_build._compile.command import values_of
-from hipify_build._compile.nvcc import clang, options
+from hipify_build._compile.nvcc import clang, option_table
 from hipify_build._compile.nvcc.parser import CommandLine, read
 from hipify_build._compile.workspace import Change, StepError
 from hipify_build._toolchain import choice
 from hipify_build._toolchain.installed_torch import find_torch
 from hipify_build._toolchain.toolkits import Toolkit
-from hipify_build._tree.plan.model import Entry
+from hipify_build._tree.plan.outline import Entry
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.run.parallel import usable_cores
 from hipify_build._tree.run.pipeline import Outcome
@@ -103,10 +103,10 @@ def _given_flags(flags: Sequence[str], entry: Entry) -> list[str]:
     words: list[str] = []
     for argument in line.arguments:
         is_one_macro = argument.name == "define-macro" and not all(map(_MACRO.match, argument.values))
-        if is_one_macro or argument.option in (None, *options.DRIVING, *options.PHASES):
+        if is_one_macro or argument.option in (None, *option_table.DRIVING, *option_table.PHASES):
             words += argument.words
-        elif unit_language(entry.output or "") == "HIP" or argument.option in options.COMMON:
-            words += [word for flag in clang.translated(argument) for word in flag if line.is_in_effect(argument)]
+        elif unit_language(entry.output or "") == "HIP" or argument.option in option_table.COMMON:
+            words += [word for flag in clang.in_effect(argument, line) for word in flag]
     return words
 
 

@@ -10,13 +10,20 @@ from hipify_build._base.findings import Diagnostic
 from hipify_build._base.paths import absolute, is_within
 from hipify_build._base.suffixes import unit_language
 from hipify_build._base.text import encode, narrow, read_bytes
-from hipify_build._base.tree_names import BANNER_START, COMPILED_BY_US, PLAIN_HIP, TRANSLATED_MARK, banner
+from hipify_build._base.tree_names import (
+    BANNER_START,
+    COMPILED_BY_US,
+    PLAIN_HIP,
+    TRANSLATED_MARK,
+    banner,
+    support_named_in,
+)
 from hipify_build._engines import environment_fingerprint, load_engine
 from hipify_build._settings.model import Settings
 from hipify_build._translate.results import Mention, Mode, Translation
 from hipify_build._tree.audit.switches import defined_in
 from hipify_build._tree.output.folder import OutputFolder
-from hipify_build._tree.plan.model import Entry
+from hipify_build._tree.plan.outline import Entry
 from hipify_build._tree.plan.placing import Resolver
 from hipify_build._tree.run import copied_out
 from hipify_build._tree.run.record import Record, digest, parse, recipe_starts_with
@@ -37,6 +44,7 @@ class FileResult(NamedTuple):
     first_cuda_line: int
     supplied: Sequence[str]
     macros: str
+    support: Sequence[str]
     foreign_headers: list[str]  # what it includes that is not the project's
     forwarders: list[tuple[str, str]]  # the forwarding headers that it needs, with their targets
     to_follow: list[Mention]  # of files that are excluded, or in no source set
@@ -113,7 +121,9 @@ class Worker:
 
     def _result(self, entry: Entry, record: Record, stored: bytes) -> FileResult:
         """Includes are sorted here, where they are resolved already, so that the main process need not resolve them."""
-        result = FileResult(stored, record.findings, record.first_cuda_line, record.supplied, record.macros, [], [], [])
+        result = FileResult(
+            stored, record.findings, record.first_cuda_line, record.supplied, record.macros, record.support, [], [], []
+        )
         for mention in record.mentions:
             if mention.spelling and (resolution := self._resolver.resolve(entry, mention.name, mention.angled)):
                 target = resolution.target
@@ -151,8 +161,16 @@ class Worker:
             from hipify_build._tree.output.diff import unified  # difflib is slow to import
 
             diff = unified(entry.source, entry.output or "", data.removeprefix(codecs.BOM_UTF8), result.body)
+        support = support_named_in(result.preamble) + support_named_in(result.body)
         record = Record(
-            recipe, written, result.mentions, result.findings, result.first_cuda_line, result.supplied, defined_in(data)
+            recipe,
+            written,
+            result.mentions,
+            result.findings,
+            result.first_cuda_line,
+            result.supplied,
+            defined_in(data),
+            support,
         )
         return self._result(entry, record, record.serialised())._replace(staged=staged, diff=diff)
 
@@ -182,7 +200,7 @@ class Worker:
 
 
 def _find_torch_names() -> TorchNames | None:
-    from hipify_build._engines.torch_names import find_torch_names  # it brings in tempfile and pathlib
+    from hipify_build._engines.installed_torch_names import find_torch_names  # it brings in tempfile and pathlib
 
     return find_torch_names()
 

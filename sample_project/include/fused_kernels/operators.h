@@ -71,4 +71,17 @@ struct Gemm {
   static const Variants<Gemm>& variants(DType dtype);
 };
 
+// out = softmax(q kᵀ / sqrt(head)) v, for each sequence of `length` rows. All four have `rows` rows in all.
+struct Attention {
+  void* out;
+  const void* q;
+  const void* k;
+  const void* v;
+  int rows;
+  int length;
+  int head;
+
+  static const Variants<Attention>& variants(DType dtype);
+};
+
 }  // namespace fused_kernels

@@ -3,7 +3,7 @@
 from fused_kernels import profiler, tuning
 from fused_kernels._arrays import DeviceArray
 from fused_kernels._native import BACKEND, PROFILING, TARGETS, TOOLKIT, DeviceError, NoDeviceError, device
-from fused_kernels._operators import fast_gelu, gemm, skip_layer_norm, softmax, variants
+from fused_kernels._operators import attention, fast_gelu, gemm, skip_layer_norm, softmax, variants
 
 __all__ = [
     "BACKEND",
@@ -13,6 +13,7 @@ __all__ = [
     "DeviceArray",
     "DeviceError",
     "NoDeviceError",
+    "attention",
     "device",
     "fast_gelu",
     "gemm",

@@ -52,6 +52,14 @@ def gemm(
     return _call(problem, a, out, variant)
 
 
+def attention(q: A, k: Array, v: Array, *, out: A | None = None, variant: str | None = None) -> A:
+    """`softmax(q @ k.mT / sqrt(head)) @ v`, where the last two axes are the sequence and the head."""
+    problem = _problems.attention(q, k, v)
+    if any(out is each for each in (q, k, v)):
+        raise ValueError("attention cannot work in place: out must be none of q, k and v")
+    return _call(problem, q, out, variant)
+
+
 def variants(operator: str, dtype: DTypeLike = "float32") -> dict[str, str]:
     """This build's variants of an operator, the default first, each with the shapes that it supports."""
     if operator not in OPERATORS:

@@ -15,6 +15,7 @@ OPERATORS: "dict[str, type[_native._Operator]]" = {
     "fast_gelu": _native.FastGelu,
     "softmax": _native.Softmax,
     "gemm": _native.Gemm,
+    "attention": _native.Attention,
 }
 
 
@@ -104,6 +105,16 @@ def fast_gelu(input: Array, bias: Array | None = None) -> Problem:
 def softmax(input: Array) -> Problem:
     sizes = _rows(input)
     return Problem("softmax", input.dtype, input.shape, {"input": input}, sizes)
+
+
+def attention(q: Array, k: Array, v: Array) -> Problem:
+    rows = _rows(q)["rows"]
+    if len(q.shape) < 2:
+        raise ValueError(f"q must have a sequence axis and a head axis, but has shape {q.shape}")
+    check_like("k", k, q.shape, q.dtype)
+    check_like("v", v, q.shape, q.dtype)
+    sizes = {"rows": rows, "length": q.shape[-2], "head": q.shape[-1]}
+    return Problem("attention", q.dtype, q.shape, {"q": q, "k": k, "v": v}, sizes)
 
 
 def _matrix_shape(name: str, matrix: Array, transposed: bool) -> Shape:

@@ -4,7 +4,10 @@ import numpy as np
 
 from fused_kernels._arrays import HostArray
 
-__all__ = ["fast_gelu", "gemm", "matches", "skip_layer_norm", "softmax"]
+__all__ = ["ATTENTION_ERROR", "attention", "fast_gelu", "gemm", "matches", "skip_layer_norm", "softmax"]
+
+ARITHMETIC_ERROR = 1e-4  # as a share of the typical result
+ATTENTION_ERROR = {"float32": ARITHMETIC_ERROR, "float16": 2e-3}  # its tensor cores take the weights in float16
 
 
 def skip_layer_norm(
@@ -36,10 +39,14 @@ def gemm(a: HostArray, b: HostArray, transa: bool = False, transb: bool = False)
     return (a.T if transa else a).astype(np.float64) @ (b.T if transb else b).astype(np.float64)
 
 
-def matches(actual: HostArray, expected: HostArray) -> bool:
+def attention(q: HostArray, k: HostArray, v: HostArray) -> HostArray:
+    return softmax(q.astype(np.float64) @ k.swapaxes(-1, -2) / np.sqrt(q.shape[-1])) @ v
+
+
+def matches(actual: HostArray, expected: HostArray, error: float = ARITHMETIC_ERROR) -> bool:
     """Whether they differ by no more than float32 arithmetic and one rounding to `actual`'s type explain."""
     # Sums cancel, so their error follows the typical result rather than each one's own size.
-    arithmetic = 1e-4 * float(np.sqrt(np.mean(np.square(expected))))
+    arithmetic = error * float(np.sqrt(np.mean(np.square(expected))))
     limits = np.finfo(actual.dtype)
     rounding = float(limits.smallest_subnormal)
     return bool(np.allclose(actual, expected, rtol=1e-5 + float(limits.eps), atol=arithmetic + rounding))

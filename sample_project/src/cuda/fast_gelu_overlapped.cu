@@ -51,7 +51,8 @@ void launch(const FastGelu& op) {
 
 template <class T>
 Variant<FastGelu> overlapped_gelu() {
-  return {"overlapped", whole_packs(kWidest<T>) + ", in code for compute capability 9.0 or later", supports<T>, launch<T>};
+  return {"overlapped", whole_packs(kWidest<T>) + ", in code for compute capability 9.0 or later", supports<T>,
+          launch<T>};
 }
 
 template Variant<FastGelu> overlapped_gelu<float>();

@@ -20,7 +20,7 @@ template <bool Transposed>
 using Layout = std::conditional_t<Transposed, wmma::col_major, wmma::row_major>;
 
 template <bool TransA, bool TransB>
-__global__ void __launch_bounds__(kWarpsPerBlock * kWarp)
+__global__ void __launch_bounds__(kWarpsPerBlock* kWarp)
     gemm_tensor_core(__half* out, const __half* a, const __half* b, unsigned m, unsigned n, unsigned k) {
   __shared__ __align__(32) float staged[kWarpsPerBlock][kTile * kTile];
   const unsigned warp = threadIdx.x / kWarp, across = n / kTile, tiles = m / kTile * across;

@@ -90,8 +90,8 @@ __global__ void __launch_bounds__(Block)
 template <class T, int Block, auto kernel>
 void launch(const SkipLayerNorm& op) {
   const auto in = [](const void* array) { return static_cast<const T*>(array); };
-  kernel<<<grid_for(op.rows, 1), Block>>>(static_cast<T*>(op.out), in(op.input), in(op.skip), in(op.gamma),
-                                          in(op.beta), in(op.bias), op.rows, op.hidden, op.epsilon);
+  kernel<<<grid_for(op.rows, 1), Block>>>(static_cast<T*>(op.out), in(op.input), in(op.skip), in(op.gamma), in(op.beta),
+                                          in(op.bias), op.rows, op.hidden, op.epsilon);
 }
 
 template <class T, int Block, int Width>

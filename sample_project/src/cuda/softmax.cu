@@ -19,8 +19,7 @@ void launch(const Softmax& op) {
 
 template <class T>
 Variants<Softmax> variants_of() {
-  return {softmax_variant<T, 1>("warp", launch<T, 1>),
-          softmax_variant<T, kWidest<T>>("warp", launch<T, kWidest<T>>)};
+  return {softmax_variant<T, 1>("warp", launch<T, 1>), softmax_variant<T, kWidest<T>>("warp", launch<T, kWidest<T>>)};
 }
 
 }  // namespace

@@ -91,6 +91,37 @@ enum hipDeviceAttribute_t {
   hipDeviceAttributeMaxThreadsPerBlock,
   hipDeviceAttributeMultiprocessorCount,
   hipDeviceAttributeWarpSize,
+  // The model has no answer to these.
+  hipDeviceAttributeAccessPolicyMaxWindowSize, hipDeviceAttributeAsyncEngineCount, hipDeviceAttributeCanMapHostMemory,
+  hipDeviceAttributeCanUseHostPointerForRegisteredMem, hipDeviceAttributeCanUseStreamWaitValue,
+  hipDeviceAttributeClockRate, hipDeviceAttributeComputeMode, hipDeviceAttributeComputePreemptionSupported,
+  hipDeviceAttributeConcurrentKernels, hipDeviceAttributeConcurrentManagedAccess, hipDeviceAttributeCooperativeLaunch,
+  hipDeviceAttributeCooperativeMultiDeviceLaunch, hipDeviceAttributeDeviceOverlap,
+  hipDeviceAttributeDirectManagedMemAccessFromHost, hipDeviceAttributeEccEnabled,
+  hipDeviceAttributeGlobalL1CacheSupported, hipDeviceAttributeHostNativeAtomicSupported, hipDeviceAttributeHostNumaId,
+  hipDeviceAttributeHostRegisterSupported, hipDeviceAttributeIntegrated, hipDeviceAttributeIsMultiGpuBoard,
+  hipDeviceAttributeKernelExecTimeout, hipDeviceAttributeLocalL1CacheSupported, hipDeviceAttributeManagedMemory,
+  hipDeviceAttributeMaxBlockDimX, hipDeviceAttributeMaxBlockDimY, hipDeviceAttributeMaxBlockDimZ,
+  hipDeviceAttributeMaxBlocksPerMultiProcessor, hipDeviceAttributeMaxGridDimX, hipDeviceAttributeMaxGridDimY,
+  hipDeviceAttributeMaxGridDimZ, hipDeviceAttributeMaxPitch, hipDeviceAttributeMaxRegistersPerBlock,
+  hipDeviceAttributeMaxRegistersPerMultiprocessor, hipDeviceAttributeMaxSharedMemoryPerMultiprocessor,
+  hipDeviceAttributeMaxSurface1D, hipDeviceAttributeMaxSurface1DLayered, hipDeviceAttributeMaxSurface2D,
+  hipDeviceAttributeMaxSurface2DLayered, hipDeviceAttributeMaxSurface3D, hipDeviceAttributeMaxSurfaceCubemap,
+  hipDeviceAttributeMaxSurfaceCubemapLayered, hipDeviceAttributeMaxTexture1DLayered,
+  hipDeviceAttributeMaxTexture1DLinear, hipDeviceAttributeMaxTexture1DMipmap, hipDeviceAttributeMaxTexture1DWidth,
+  hipDeviceAttributeMaxTexture2DGather, hipDeviceAttributeMaxTexture2DHeight, hipDeviceAttributeMaxTexture2DLayered,
+  hipDeviceAttributeMaxTexture2DLinear, hipDeviceAttributeMaxTexture2DMipmap, hipDeviceAttributeMaxTexture2DWidth,
+  hipDeviceAttributeMaxTexture3DAlt, hipDeviceAttributeMaxTexture3DDepth, hipDeviceAttributeMaxTexture3DHeight,
+  hipDeviceAttributeMaxTexture3DWidth, hipDeviceAttributeMaxTextureCubemap, hipDeviceAttributeMaxTextureCubemapLayered,
+  hipDeviceAttributeMaxThreadsPerMultiProcessor, hipDeviceAttributeMemoryBusWidth, hipDeviceAttributeMemoryClockRate,
+  hipDeviceAttributeMemoryPoolSupportedHandleTypes, hipDeviceAttributeMemoryPoolsSupported,
+  hipDeviceAttributeMultiGpuBoardGroupID, hipDeviceAttributePageableMemoryAccess,
+  hipDeviceAttributePageableMemoryAccessUsesHostPageTables, hipDeviceAttributePciBusId, hipDeviceAttributePciDeviceId,
+  hipDeviceAttributePciDomainID, hipDeviceAttributeReservedSharedMemPerBlock, hipDeviceAttributeSharedMemPerBlockOptin,
+  hipDeviceAttributeSingleToDoublePrecisionPerfRatio, hipDeviceAttributeStreamPrioritiesSupported,
+  hipDeviceAttributeSurfaceAlignment, hipDeviceAttributeTccDriver, hipDeviceAttributeTextureAlignment,
+  hipDeviceAttributeTexturePitchAlignment, hipDeviceAttributeTotalConstantMemory, hipDeviceAttributeUnifiedAddressing,
+  hipDeviceAttributeVirtualMemoryManagementSupported,
 };
 
 inline hipError_t hipSetDevice(int device) { return device ? cpu_model::fail(hipErrorInvalidDevice) : hipSuccess; }
@@ -112,6 +143,7 @@ inline hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribu
   const int values[] = {is.major, is.minor, is.l2CacheSize, int(is.sharedMemPerBlock), is.maxThreadsPerBlock,
                         is.multiProcessorCount, cpu_model_wavefront()};
   if (const hipError_t error = hipSetDevice(device)) return error;
+  if (attribute > hipDeviceAttributeWarpSize) return cpu_model::fail(hipErrorInvalidValue);
   return *value = values[attribute], hipSuccess;
 }
 

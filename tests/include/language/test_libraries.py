@@ -35,3 +35,11 @@ def test_it_works_in_a_kernel(project, system_rocm, folder, text, is_copied):
     output = project.translate(text, settings='include-dirs = ["third"]' * is_copied)
     flags = ("-I", project.out / "third") if is_copied else ("-idirafter", library.parent)
     system_rocm.hipcc("-std=c++17", "-I", project.out, *flags, "-fsyntax-only", "--cuda-device-only", output)
+
+
+def test_a_namespace_called_internal_may_be_in_view_ahead_of_cublaslt(project, reference_rocm):
+    if not reference_rocm.has_header("hipblaslt/hipblaslt.h"):
+        pytest.skip("hipBLASLt is not installed")
+    project.write({"src/uses.h": "#include <cublasLt.h>\ncublasLtMatmulDesc_t product;\n"})
+    output = project.translate('namespace cub { namespace internal {} }\nusing namespace cub;\n#include "uses.h"\n')
+    reference_rocm.hipcc("-std=c++17", "-I", project.out, "-fsyntax-only", "--cuda-device-only", output)

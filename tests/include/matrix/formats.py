@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy
 
 BITS = {"b1": 1, "s4": 4, "u4": 4, "s8": 8, "u8": 8, "f16": 16, "bf16": 16, "tf32": 32, "f32": 32, "s32": 32, "f64": 64}
+BITS |= {"e4m3": 8, "e5m2": 8}
 _TF32_IGNORED = 0x1FFF
 
 
 def sample(generator, type_, shape):
     """Floats are quarters, so that every sum is exact whatever its order. Integers cover their whole range."""
-    if "f" in type_:
+    if "f" in type_ or type_[0] == "e":
         return generator.integers(-7, 8, shape) / 4
     lowest = -(2 ** (BITS[type_] - 1)) if type_[0] == "s" else 0
     values = generator.integers(lowest, lowest + 2 ** BITS[type_], shape)
@@ -27,6 +28,9 @@ def encode(type_, values):
         return numpy.packbits(bits, bitorder="little").tobytes()
     if type_ == "bf16":
         return values.astype("<f4").view("<u2")[1::2].tobytes()
+    if type_[0] == "e":  # E5M2 is the top byte of a half; E4M3 lies a bit lower, and is 256 times larger
+        bits = (values / (256 if type_ == "e4m3" else 1)).astype("<f2").view("<u2")
+        return (bits >> 8 & 0x80 | (bits & 0x7FFF) >> (7 if type_ == "e4m3" else 8)).astype("u1").tobytes()
     if type_ == "tf32":
         return (values.astype("<f4").view("<u4") | _TF32_IGNORED * numpy.isfinite(values)).astype("<u4").tobytes()
     return values.astype(_dtype(type_)).tobytes()

@@ -111,6 +111,7 @@ def mma_cases():
         for sums, type_ in (("f16", "f16"), ("f32", "f16"), ("f32", "bf16")):
             yield Mma(Product(16, 8, k, sums, type_, type_, sums))
     yield from (Mma(Product(16, 8, k, "f32", "tf32", "tf32", "f32")) for k in (4, 8))
+    yield from (Mma(Product(16, 8, 32, "f32", a, b, "f32")) for a, b in (("e4m3", "e5m2"), ("e4m3", "e4m3")))
     yield Mma(Product(8, 8, 4, "f64", "f64", "f64", "f64"))
     for bits, (m, words) in product((8, 4), ((8, 1), (16, 1), (16, 2))):
         for a, b, mode in (("s", "s", ""), ("s", "u", "satfinite"), ("u", "s", ""), ("u", "u", ""))[: 2 * words]:

@@ -4,6 +4,7 @@ import re
 
 import numpy
 import pytest
+from include.matrix.formats import BITS
 from include.matrix.mma_cases import mma_cases
 from include.matrix.wmma_cases import wmma_cases
 
@@ -11,7 +12,9 @@ from support import cpu_model, runners
 from support.projects import Project
 from support.toolchains import run
 
-CASES = [*mma_cases(), *wmma_cases()]
+# With no branch, a product can go to CDNA's cores through the stage.
+IN_BRANCH = [*mma_cases(), *wmma_cases()]
+CASES = [*IN_BRANCH, *(each for each in IN_BRANCH if each.product.m > 8 and 8 <= BITS[each.product.a] <= 32)]
 WARPS, SLOT = 3, 2048  # a warp has a slot of that many bytes for each of a, b, c and d
 # Threads in the block, and a bit for each warp that takes the branch.
 LAUNCHES = [(64, 0b11), (96, 0b111), (64, 0b01), (64, 0b10), (32, 0b1)]
@@ -20,7 +23,7 @@ POISONED = 0  # the launch in which the second warp has infinities
 _KERNEL = """extern "C" __global__ void case{index}(char* slots, unsigned takers) {{
   const unsigned warp = threadIdx.x / 32, lane = threadIdx.x % 32;
   char *a = slots + warp * 4 * {slot}, *b = a + {slot}, *c = b + {slot}, *d = c + {slot};
-  if (takers >> warp & 1) {{ {code} }}
+  if ({taken}) {{ {code} }}
   (void)lane;
 }}
 """
@@ -42,10 +45,12 @@ _MAIN = """int main(int, char** arguments) {{
 """
 
 
-def program_text(cases):
-    kernels = (_KERNEL.format(index=index, slot=SLOT, code=case.code()) for index, case in enumerate(cases))
+def program_text(cases, step=1):
+    tests = ["takers >> warp & 1"] * len(IN_BRANCH) + ["takers"] * len(cases)
+    chosen = range(0, len(cases), step)
+    kernels = (_KERNEL.format(index=at, slot=SLOT, code=cases[at].code(), taken=tests[at]) for at in chosen)
     main = _MAIN.format(
-        kernels=", ".join(f"case{index}" for index in range(len(cases))),
+        kernels=", ".join(f"case{index}" for index in chosen),
         launches=", ".join(f"{{{threads}, {takers}}}" for threads, takers in LAUNCHES),
         size=WARPS * 4 * SLOT,
     )
@@ -61,13 +66,24 @@ def translated(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def only_compiled(tmp_path_factory, translated, pytestconfig):
+    """Where no result can be checked, a third of the cases stand for all."""
+    if pytestconfig.getoption("full"):
+        return translated
+    project = Project(tmp_path_factory.mktemp("fewer"))
+    return project, project.translate(program_text(CASES, step=3))
+
+
+@pytest.fixture(scope="module")
 def problems():
     """The slots, and what d should be, by case, launch and warp."""
     generator = numpy.random.default_rng(13)
     slots, wanted = numpy.zeros((len(CASES), len(LAUNCHES), WARPS, 4, SLOT), numpy.uint8), {}
     for index, launch, warp in numpy.ndindex(slots.shape[:3]):
         *inputs, d = CASES[index].problem(generator, (launch, warp) == (POISONED, 1))
-        wanted[index, launch, warp] = d if LAUNCHES[launch][1] >> warp & 1 else numpy.zeros_like(d)
+        threads, takers = LAUNCHES[launch]
+        is_taken = takers >> warp & 1 if index < len(IN_BRANCH) else warp < threads // 32
+        wanted[index, launch, warp] = d if is_taken else numpy.zeros_like(d)
         for slot, data in enumerate(inputs):
             slots[index, launch, warp, slot, : len(data)] = numpy.frombuffer(data, numpy.uint8)
     return slots, wanted
@@ -89,8 +105,11 @@ def results_of(execute, program, slots):
 
 
 @pytest.mark.parametrize("gpu", runners.GPUS)
-def test_on_amd(translated, problems, gpu, recent_rocm):
-    (project, source), (slots, wanted), rocm = translated, problems, recent_rocm
+def test_on_amd(translated, only_compiled, problems, gpu, recent_rocm):
+    if gpu != recent_rocm.arch:
+        runners.runner(gpu)
+    project, source = translated if runners.has_runner(gpu) else only_compiled
+    (slots, wanted), rocm = problems, recent_rocm
     program = project.root / gpu
     rocm.hipcc("-std=c++17", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{project.out}", source, "-o", program, arch=gpu)
     results = results_of(lambda *command: rocm.run(*runners.runner(gpu), *command), program, slots)
@@ -110,13 +129,13 @@ def test_the_plain_form_on_the_cpu_model(translated, problems):
 
 def test_untranslated_on_nvidia(translated, problems, nvcc):
     (project, _), (slots, wanted) = translated, problems
-    run(nvcc, "-arch=sm_80", project.root / "src/k.cu", "-o", project.root / "nvidia")
+    run(nvcc, "-arch=sm_89", project.root / "src/k.cu", "-o", project.root / "nvidia")
     results = results_of(lambda *command: run(*runners.runner("cuda"), *command), project.root / "nvidia", slots)
     assert wrong_results(results, wanted) == []
 
 
-def test_the_oldest_rocm_uses_the_matrix_cores_of_gfx90a(translated, system_rocm):
-    project, source = translated
+def test_the_oldest_rocm_uses_the_matrix_cores_of_gfx90a(only_compiled, system_rocm):
+    project, source = only_compiled
     assembly = system_rocm.hipcc("-std=c++11", "-O2", "-S", "--cuda-device-only", f"-I{project.out}", source, "-o", "-")
     shapes = {"16x16x16f16", "16x16x16bf16_1k", "16x16x4f32", "16x16x16i8"}
     assert set(re.findall(r"v_mfma_[fi]32_(\w+)", assembly.stdout)) == shapes

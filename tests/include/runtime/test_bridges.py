@@ -5,7 +5,6 @@ import pytest
 from hipify_build._vocabulary import bridges, cuda_names
 
 STRICT = ("-Wall", "-Wextra", "-Werror", "-D__HIP_PLATFORM_AMD__", "-fsyntax-only")
-ZEROED = 'defines = ["HIPIFY_ZERO_ALLOCATIONS"]'
 HEADERS = sorted({header for header in bridges.names().values() if header.startswith("runtime/")})
 OWN_PORT = """
 #ifdef __HIP_PLATFORM_AMD__
@@ -27,7 +26,7 @@ int main(void) {
 @pytest.mark.every_rocm
 @pytest.mark.parametrize("compiler", ["gcc -x c -std=c99", "g++ -x c++ -std=c++11", "g++ -x c++ -std=c++20"])
 def test_every_bridge_serves_c_and_cpp(project, rocm, compiler):
-    output = project.translate("".join(f"#include <hipify/{header}>\n" for header in HEADERS), "a.cpp", ZEROED)
+    output = project.translate("".join(f"#include <hipify/{header}>\n" for header in HEADERS), "a.cpp")
     assert rocm.run(*compiler.split(), *STRICT, "-I", project.out, output).stderr == ""
 
 

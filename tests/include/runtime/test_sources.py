@@ -46,6 +46,13 @@ def test_compiles_without_a_warning(rocm, tree, name):
     compile_for_device(rocm, tree, name, *NEVER_RETURNED)
 
 
+def test_a_kernel_node_takes_a_launchs_attributes(project, system_rocm):
+    call = "cudaGraphKernelNodeGetAttribute(node, cudaLaunchAttributeClusterDimension, value)"
+    function = f"int f(cudaGraphNode_t node, cudaLaunchAttributeValue* value) {{ return {call}; }}"
+    output = project.translate(f"#include <cuda_runtime.h>\n{function}", "a.cpp")
+    assert system_rocm.run("g++", "-D__HIP_PLATFORM_AMD__", "-fsyntax-only", "-I", project.out, output).stderr == ""
+
+
 def test_thrust_beside_a_namespace_called_cuda(reference_rocm, tree):
     reference_rocm.hipcc("-I", tree, "-fsyntax-only", "--cuda-device-only", tree / "src/thrust.cu")
 

@@ -114,7 +114,8 @@ SHUFFLES = "__global__ void k(int* x) { *x = __shfl_down_sync(~0u, *x, WARP_SIZE
     ("text", "settings", "refused"),
     [
         (PICKS_64 + SHUFFLES, "", True),
-        (PICKS_64.replace("__HIPCC__", "ACME_HIP") + "int lanes = warpSize;", "", True),
+        (PICKS_64.replace("__HIPCC__", "ACME_HIP") + "int lanes = warpSize;", "", False),
+        ("#define ACME_HIP\n" + PICKS_64.replace("__HIPCC__", "ACME_HIP") + "int lanes = warpSize;", "", True),
         (f'#include "lanes.h"\n{SHUFFLES}', "", True),
         (f'#include "lanes.h"\n{SHUFFLES}', 'native-warp = ["lanes.h"]', True),
         (f'#include "lanes.h"\n{SHUFFLES}', 'warp = "native"', False),

@@ -44,6 +44,11 @@ __global__ void compute(float one, long long* integers, float* reals) {
   convert(one, integers + INTEGERS);
   halves(reals);
   reals[REALS - 1] = __fdividef(3e38f * one, 2e38f) + __fdividef(6, 2 * one);
+  reals[REALS - 1] *= __fdividef(0x1p-130f * one, 0x1p-130f * one) * (__log2f(0x1p-140f * one) + 141) * (__expf(-95 * one) > 0);
+  half2 cleared = __float2half2_rn(one);
+  cleared = {};
+  static_assert(sizeof(::hexp(cleared.x)) == 2 && sizeof(::hsqrt(__float2bfloat16(one))) == 2, "");
+  reals[REALS - 1] *= __half2float(::hexp(cleared.x)) + __half2float(::hsin(cleared.y));
 }
 
 struct Extremes { int least, in_block; unsigned most, bits, wrapped; long long wide; };

@@ -1,4 +1,4 @@
-// 28 fetches make a function of 171 KB, and clang 21's long branch overwrites its return address.
+// In a function of over 128 KiB, clang 21's long branch overwrites its return address.
 // setting: textures = "software"
 #include "check.h"
 #define AT(i, j, l) tex2DLayered<float>(t, x + i, y + j, l)
@@ -6,6 +6,9 @@
 #define BOX(l) ROW(0, l) + ROW(1, l) + ROW(2, l)
 __device__ __noinline__ float around(cudaTextureObject_t t, float x, float y) {
   if (AT(0, 0, 0) > 0) return 0;   // skips more than 128 KiB of code
+#ifdef __HIP_DEVICE_COMPILE__
+  asm volatile(".space 131072");
+#endif
   return BOX(0) + BOX(1) + BOX(2);
 }
 __global__ void k(cudaTextureObject_t t, int* out) { *out = around(t, threadIdx.x, 0); }

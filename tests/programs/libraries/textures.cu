@@ -216,7 +216,33 @@ void mipmaps() {
   CHECK_OK(cudaFreeMipmappedArray(resource.res.mipmap.mipmap));
 }
 
+__global__ void beside_infinities(cudaTextureObject_t texture, float* out) {
+  const float wanted[] = {1, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, 2};
+  for (int half = 0; half < 7; ++half) out[half] = tex1D<float>(texture, 0.5f + 0.5f * half) == wanted[half];
+}
+
+__global__ void each_lane_its_own(const cudaTextureObject_t* textures, float* out) {
+  out[threadIdx.x] = tex1D<float>(textures[threadIdx.x % 4], 1.25f);
+}
+
+// The usual modes are read in line, and the rest by a call.
+void both_ways() {
+  EXPECT_FETCHES(beside_infinities, array_of<float>({1, INFINITY, INFINITY, 2}, {4, 0, 0}), linear, {1, 1, 1, 1, 1, 1, 1});
+  const cudaResourceDesc row = array_of<float>({10, 20, 30, 40}, {4, 0, 0});
+  cudaTextureObject_t* textures = shared_array<cudaTextureObject_t>(4);
+  float* out = shared_array<float>(70);
+  for (int mode = 0; mode < 4; ++mode) {
+    const cudaTextureDesc how = sampling(cudaTextureAddressMode(mode), cudaFilterModeLinear, true);
+    CHECK_OK(cudaCreateTextureObject(&textures[mode], &row, &how, nullptr));
+  }
+  each_lane_its_own<<<1, 70>>>(textures, out);
+  CHECK_OK(cudaDeviceSynchronize());
+  const float wanted[] = {15, 40, 35, 0};
+  for (int lane = 0; lane < 70; ++lane) CHECK_EQ(out[lane], wanted[lane % 4]);
+}
+
 int main() {
+  both_ways();
   address_modes();
   linear_and_pitched_memory();
   conversions();

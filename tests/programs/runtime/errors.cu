@@ -31,7 +31,7 @@ int main() {
 #ifdef USE_ROCM
   store<<<1 << 22, 1024>>>(out);  // finding: launch-limit
   CHECK(cudaGetLastError() != cudaSuccess);
-  store<<<1, 1, 96 * 1024>>>(out);  // finding: launch-limit
+  store<<<1, 1, 96 * 1024>>>(out);
   CHECK(cudaGetLastError() != cudaSuccess);
 #endif
 

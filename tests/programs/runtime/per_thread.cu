@@ -1,6 +1,5 @@
-// Each thread has a default stream of its own, which waits for no other stream. New memory is cleared on request.
+// Each thread has a default stream of its own, which waits for no other stream.
 // nvcc: --default-stream per-thread
-// setting: defines = ["HIPIFY_ZERO_ALLOCATIONS"]
 #define CUDA_API_PER_THREAD_DEFAULT_STREAM 1
 #include "sections.h"
 
@@ -30,17 +29,21 @@ void default_stream() {
   CHECK_OK(cudaDeviceSynchronize());
 }
 
-void cleared_memory() {
-#ifdef HIPIFY_ZERO_ALLOCATIONS
-  int *neighbour, *memory;
-  CHECK_OK(cudaMalloc(&neighbour, 4));  // it keeps the page from going back to the system
-  for (int round = 0; round < 2; ++round) {
-    CHECK_OK(cudaMalloc(&memory, 64));
-    CHECK_EQ(read_back(memory + 15), 0);
-    CHECK_OK(cudaMemset(memory, 1, 64));
-    CHECK_OK(cudaFree(memory));
-  }
-#endif
+void graph_on_both_defaults() {
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  int* out = shared_array<int>(1);
+  CHECK_OK(cudaMemcpyToSymbol(target, &out, sizeof out, 0, cudaMemcpyDefault));
+  CHECK_OK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+  store<<<1, 1>>>();
+  CHECK_OK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+  CHECK_OK(cudaGraphInstantiate(&executable, graph, 0));
+  for (cudaStream_t stream : {cudaStreamLegacy, cudaStream_t{}}) CHECK_OK(cudaGraphLaunch(executable, stream));
+  CHECK_OK(cudaDeviceSynchronize());
+  CHECK_EQ(*out, 3);
+  CHECK_OK(cudaGraphExecDestroy(executable));
 }
 
-int main(int argc, char** argv) { return run_sections(argc, argv, {SECTION(default_stream), SECTION(cleared_memory)}); }
+int main(int argc, char** argv) {
+  return run_sections(argc, argv, {SECTION(default_stream), SECTION(graph_on_both_defaults)});
+}

@@ -7,11 +7,13 @@
 
 #include "check.h"
 
-// AMD's emulator cannot map reserved addresses. HIP's pools can do without.
-inline bool lacks_virtual_memory() {
+inline bool is_emulated() {
   const char* preloaded = getenv("LD_PRELOAD");
   return preloaded && std::string(preloaded).find("rocjitsu") != std::string::npos;
 }
+
+// AMD's emulator cannot map reserved addresses. HIP's pools can do without.
+inline bool lacks_virtual_memory() { return is_emulated(); }
 inline const bool pools_are_plain =
     lacks_virtual_memory() && !setenv("HIP_MEM_POOL_USE_VM", "0", 1) && !setenv("DEBUG_HIP_MEM_POOL_VMHEAP", "0", 1);
 

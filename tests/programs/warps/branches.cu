@@ -4,6 +4,7 @@
 #include <cuda/barrier>
 
 #include "check.h"
+#include "patterns.h"
 
 #pragma nv_diag_suppress static_var_with_dynamic_init
 
@@ -167,5 +168,6 @@ int main() {
   CHECK_EQ(told[0], 41);
   CHECK_EQ(told[1], 42);
   CHECK_EQ(told[2], 127 * 64);
+  patterns::check();
   return finish();
 }

@@ -4,18 +4,22 @@ import pytest
 
 CALLBACK = "void CUDART_CB done(void* p) {\n%s; }\nvoid f() { cudaLaunchHostFunc(s, done, p); cudaFree(p); }"
 CASES = [
-    ("launch-limit", "const int TILE = 96 * 1024;\nk<<<g, b, %s>>>(x);", "TILE", "TILE / 2"),
-    ("launch-limit", "#define N 24576\nk<<<g, dim3(8, 8), N * sizeof(%s), s>>>(x);", "float", "short"),
-    ("launch-limit", "\ncudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, %s);", "98304", "most"),
+    ("launch-limit", "const int TILE = 200 * 1024;\nk<<<g, b, %s>>>(x);", "TILE", "TILE / 2"),
+    ("launch-limit", "#define N 49152\nk<<<g, dim3(8, 8), N * sizeof(%s), s>>>(x);", "float", "short"),
+    ("launch-limit", "\ncudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, %s);", "204800", "most"),
     ("launch-limit", "dim3 grid(1 << %s, 2);\nk<<<grid, 1024>>>(x);", "22", "21"),
     ("rocm-version", "\n%s(stream, &id);", "cudaStreamGetId", "cudaStreamGetDevice"),
     ("callback-call", CALLBACK, "cudaFree(p)", "free(p); cudaGetErrorString(e)"),
     ("callback-call", "cudaStreamAddCallback(s, [](auto, auto, void*) {\n%s; }, p, 0);", "k<<<1, 1>>>()", "k()"),
-    ("hip-layout", "\ncudaDeviceGetAttribute(&n, (cudaDeviceAttr)%s, 0);", "16", "which"),
-    ("hip-layout", "\nauto a = static_cast<CUdevice_attribute>(%s);", "16", "which"),
+    ("hip-layout", "\nauto a = static_cast<CUmemorytype>(%s);", "3", "which"),
     ("hip-layout", "\ncudaAccessPolicyWindow window = {%s};", "base, bytes", "0"),
     ("unsupported-api", "%s p;\nint node = p.hostNumaId;", "cudaDeviceProp", "Machine"),
-    ("unsupported-api", "#ifndef USE_ROCM\n%s;", "#endif\nnvmlInit()", "nvmlInit();\n#endif\nnvmlHelper()"),
+    (
+        "unsupported-api",
+        "#ifndef USE_ROCM\n%s;",
+        "#endif\nnvmlUnitGetCount()",
+        "nvmlUnitGetCount();\n#endif\nnvmlHelper()",
+    ),
     ("dynamic-symbol", '\ndlsym(library, "%s");', "cuMemAlloc_v2", "cute"),
 ]
 

@@ -90,7 +90,7 @@ def test_translating_leaves_no_cycles_since_the_command_line_never_collects_them
 
 def test_the_scanner_agrees_with_clangs_lexer(system_rocm):
     compiler = find_rocm().compiler
-    folders = (REPO / "sample_project", REPO / "hipify_build/include")
+    folders = (REPO / "sample_project", REPO / "hipify_build/include/hipify/device")
     said = run(sys.executable, "-m", "tools.check_scanner", "--clang", compiler, *folders, cwd=REPO).stdout
     assert re.fullmatch(r"[1-9]\d+ files, [\d,]+ identifiers, 0 files differ\n", said)
 

@@ -1,5 +1,7 @@
 """PTX is translated or reported. Other assembly is neither."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -21,26 +23,30 @@ def translation(text, **options):
         ('asm volatile("cp.async.bulk.commit_group;\\n" ::);', "cp.async.bulk"),
         ('asm("ld.shared::cluster.b32 %0, [%1];" : "=r"(x) : "r"(p));', "ld.shared::cluster.b32"),
         ('asm("mbarrier.arrive.expect_tx.shared.b64 _, [%0], 4;" :: "r"(p));', "expect_tx"),
-        ('asm("mov.u32 %0, %%clusterid.x;" : "=r"(x));', "%clusterid"),
+        ('asm("mov.u32 %0, %%clusterid.x;" : "=r"(x));', "mov.u32 with %clusterid"),
         ('asm("bar.arrive 1;");', "bar.arrive"),
-        ('asm("exit;");', "exit"),
-        ('asm("add.u32 %0, %1, 4 / 2;" : "=r"(x) : "r"(y));', "4/2"),
+        ('asm("tex.1d.v4.s32.s32 {%0,_,_,_}, [%1, {0}];" : "=r"(x) : "l"(t));', "tex.1d"),
+        ('asm("add.u32 %0, %1, ~4 / 2;" : "=r"(x) : "r"(y));', "~4/2"),
         ('asm("add.u32 %0, %1;" : "=r"(x) : "r"(y));', "add.u32"),
-        ('asm("add.u32 %0, %0, 1;" : "=r"(x) : "0"(y));', 'constraint "0"'),
+        ('asm("add.u32 %0, %0, 1;" : "=r"(x) : "q"(y));', 'constraint "q"'),
         ('asm("add.u32 %0, %0, 1; bra elsewhere;" : "+r"(x));', "label"),
         ('asm("selp.u32 %0, 1, 2, undeclared;" : "=r"(x));', "undeclared"),
         ('asm("ld." SPACE "." TYPE ".u32 %0, [%1];" : "=r"(x) : "l"(p));', "preprocessor"),
         ('asm("neg.s32 %0, %0;" : OPERANDS);', "preprocessor"),
+        ('asm("neg.s32 %0, %0;" : ONE);\n#ifndef ONE\n#define ONE "+r"(x)\n#endif', "preprocessor"),
+        ('asm("neg.s32 %0, %0;" : A);\n#define A "+r"(x), A', "preprocessor"),
+        ('asm("neg.s32 %0, %1;" : "=r"(x)\n#if A\n, "=r"(y)\n#endif\n: "r"(z));', "preprocessor"),
         ('#define READ(name) asm("mov.u32 %0, %%" #name ";" : "=r"(x))\nREAD(tid.x); READ(gridid);', "%gridid"),
-        ('asm(\n#if A\n"neg.s32 %0, %0;"\n#else\n"exit;"\n#endif\n : "+r"(x));', "exit"),
+        ('asm(\n#if A\n"neg.s32 %0, %0;"\n#else\n"ret;"\n#endif\n : "+r"(x));', "ret"),
     ],
 )
-def test_what_has_no_equivalent_is_reported_and_left(text, named):
+def test_what_has_no_equivalent_is_reported_and_refused(text, named):
     result = translation(f"\n{text}")
     ((line, message),) = [(found.line, found.message) for found in result.findings if found.code == "inline-ptx"]
     assert line == 2
     assert named in message
-    assert result.body.decode() == f"\n{text}"
+    assert b"HIPIFY_PTX_REFUSED" in result.body
+    assert result.body.count(b"\n") == 1 + text.count("\n")
 
 
 @pytest.mark.parametrize(
@@ -98,18 +104,39 @@ __global__ void lane(unsigned* out) { asm("mov.u32 %0, %%laneid;" : "=r"(*out));
 def test_a_use_in_another_file_that_was_not_foreseen_does_not_compile(project, system_rocm, use, reason):
     macro = '#define LOAD(hint, offset) asm("ld." #hint ".u32 %0, [%1+" #offset "];" : "=r"(*p) : "l"(p))\n'
     source = project.write({"src/load.h": macro}).translate(
-        f'#include "load.h"\n__device__ void f(int* p) {{ {use}; }}'
+        f'#include "load.h"\n__global__ void f(int* p) {{ {use}; }}'
     )
-    result = system_rocm.hipcc("-fsyntax-only", "--cuda-device-only", f"-I{project.out}", source, check=False)
+    result = system_rocm.hipcc(*_device_flags(project), source, check=False)
     assert result.returncode != 0
     assert reason in result.stderr
+
+
+def _device_flags(project):
+    return "-c", "--cuda-device-only", f"-I{project.out}", "-o", project.root / "k.o"
+
+
+def test_only_ptx_that_a_kernel_reaches_stops_the_build(project, system_rocm):
+    text = """__device__ void unused(long* p, float x) { asm("st.async.b32 [%0], %1;" :: "l"(p), "f"(x)); }
+template <int Generation> __device__ void wait() {
+  if (Generation >= 9) asm volatile("wgmma.wait_group.sync.aligned %0;" :: "n"(Generation));
+}
+__global__ void k() { wait<GENERATION>(); }
+"""
+    command = (*_device_flags(project), "-Wall", "-Wextra", "-Werror", project.translate(text))
+    system_rocm.hipcc("-DGENERATION=8", *command)
+    result = system_rocm.hipcc("-DGENERATION=9", *command, check=False)
+    assert result.returncode != 0
+    assert re.search(r"error: .*k\.cu:3: wgmma\.wait_group\.sync\.aligned in inline PTX", result.stderr)
 
 
 _OPCODES = """mov.b64 add.cc.u32 madc.hi.u32 ld.v2.f32 st.shared.u8 atom.cas.b32 red.add.f32 vote.sync.any.pred
     shfl.sync.up.b32 activemask.b32 fma.rn.f32 cvt.f32.f16 .reg.b32 setp.lt.and.s32 bra bar.sync bar.red.popc.u32
     cp.async.ca.shared.global ldmatrix.m8n8.x1.b16 stmatrix.m8n8.x2.b16 mma.m8n8k4.row.col.f64.f64.f64.f64
-    mma.m8n8k0.row.col.s32.f32.s8.s32 mbarrier.arrive.b64 match.all.sync.b32 redux.sync.or.b32 @p p: { }"""
+    mma.m8n8k0.row.col.s32.f32.s8.s32 mbarrier.arrive.b64 match.all.sync.b32 redux.sync.or.b32
+    vadd.s32.s32.u32 vmad.u32.u32.u32 vset4.s32.s32.lt cvt.pack.sat.s8.s32.b32 set.lt.u32.f16x2 lop3.or.b32 mov.v2.b32
+    @p p: { }"""
 _ARGUMENTS = "%0 %1 %9 p !p p|p [%1] [%1+] {%0} {%0,%1} {} _ 1e999 0f7fc00000 09 -(1<<70) () %smid p<3> \xe9"
+_ARGUMENTS += " -%1.b3 %1.h77 %1*2 %1/"
 _INSTRUCTIONS = st.builds(
     "{} {};".format,
     st.sampled_from(_OPCODES.split()),
@@ -132,7 +159,8 @@ _MACRO_WORDS = [
 
 def is_translated_or_reported(text):
     result = translation(text)
-    return result.body.count(b"\n") == text.count("\n") and (result.body.decode() == text) == bool(result.findings)
+    is_refused = b"has no exact equivalent" in result.body
+    return result.body.count(b"\n") == text.count("\n") and is_refused == bool(result.findings)
 
 
 @settings(max_examples=400, deadline=None, derandomize=True)

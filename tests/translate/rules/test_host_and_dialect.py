@@ -14,7 +14,7 @@ REWRITTEN = [
     ("p.requestedHandleTypes = requestedHandleTypes;", "p.requestedHandleType = requestedHandleTypes;"),
     ("extern __shared__ float s[64];", "__shared__ float s[64];"),
     ("__shared__ __device__ int n;", "__shared__ int n;"),
-    ("typedef struct cublasContext* cublasHandle_t;", "typedef void* hipblasHandle_t;"),
+    ("typedef struct cusparseContext* cusparseHandle_t;", "typedef void* hipsparseHandle_t;"),
     ("struct cusparseContext; unique_ptr<cusparseContext, D> p;", "; unique_ptr<void, D> p;"),
     ("#pragma unroll 0\nfor (;;) {}", "\nfor (;;) {}"),
     ("bool operator< __device__ (A a);", "bool __device__ operator<  (A a);"),
@@ -56,7 +56,7 @@ UNTOUCHED = [
     "__global__ void k() { __shared__ T a[4]; f([=] { a[0] = 1; }); }",
     "__global__ void k() { switch (n) { case 1: __shared__ T a; __shared__ T b; case 2:; } }",
     "__global__ void k() { __shared__ T a[4]; decltype(a) b; __shared__ typename R::TempStorage c; }",
-    "int cublasContext = 0; f(cublasContext, 1);",
+    "int cusparseContext = 0; f(cusparseContext, 1);",
     "struct float3 { float x, y, z; };",
     "float4 copy{other}, all = {1, 2, 3, 4}, calls = {f(a, b)}; float4 two[] = {a, b}; float3 c = {XY, 3.f};",
     "auto f() -> float2 { return a, b; }\nfloat2 g() { a, b; }",
@@ -118,7 +118,7 @@ def kernel(lines):
         (kernel("#if defined(FAST) && __CUDA_ARCH__ == 1000\n*p = 1;\n#endif"), "cuda-arch"),
         (kernel("k<<<1, 1>>>(p);"), "unsupported-api"),
         (BOTH_SIDES.format("return only(x);", "int main() { both(1); }"), "device-only-call"),
-        ("cublasStatus_t f() {\nreturn CUBLAS_STATUS_LICENSE_ERROR; }", "unsupported-api"),
+        ("cudnnStatus_t f() {\nreturn CUDNN_STATUS_LICENSE_ERROR; }", "unsupported-api"),
     ],
 )
 def test_reported(project, text, code):

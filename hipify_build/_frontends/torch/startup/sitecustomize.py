@@ -1,6 +1,7 @@
-"""hipify-env puts this folder on PYTHONPATH, so that `torch.utils.cpp_extension` becomes `hipify_build.torch`.
+"""hipify-env puts this folder on PYTHONPATH, so that `torch.utils.cpp_extension` becomes `hipify_build.torch`,
+and a ROCm build of PyTorch shows the project an NVIDIA GPU.
 
-Every Python that the command starts reads this file, whatever its version, so it does nothing until that import.
+Every Python that the command starts reads this file, whatever its version, so it does nothing until those imports.
 """
 
 import os
@@ -23,27 +24,42 @@ def _run_from(name: str, folders: "list[str]") -> None:
         spec.loader.exec_module(sys.modules[name])
 
 
+def _ours(name: str) -> "Any":
+    if "hipify_build" not in sys.modules:  # hipify-env may be installed in another environment
+        _run_from("hipify_build", [os.path.normpath(os.path.join(_HERE, "..", "..", "..", ".."))])
+    return import_module("hipify_build._frontends.torch." + name)
+
+
+def _show_in(torch: "Any") -> None:
+    if getattr(getattr(torch, "version", None), "hip", None) and sys.version_info >= (3, 11):
+        view = _ours("nvidia_view")
+        view.AUDIENCE.has_projects = True
+        view.show_in_torch(torch)
+
+
 def _replace_in(cpp_extension: "Any") -> None:
-    if not cpp_extension.torch.version.hip:
+    if not vars(cpp_extension.torch.version)["hip"]:
         return
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("hipify-env: error: building a PyTorch extension needs Python 3.11 or later")
-    if "hipify_build" not in sys.modules:  # hipify-env may be installed in another environment
-        _run_from("hipify_build", [os.path.normpath(os.path.join(_HERE, "..", "..", "..", ".."))])
-    import_module("hipify_build._frontends.torch.replacements").replace_in(cpp_extension)
+    _ours("replacements").replace_in(cpp_extension)
+
+
+_CHANGES = {"torch": _show_in, "torch.utils.cpp_extension": _replace_in}
 
 
 class _Finder:
     def find_spec(self, name: str, path: "Any" = None, target: "Any" = None) -> "Any":
-        spec: Any = PathFinder.find_spec(name, path) if name == "torch.utils.cpp_extension" else None
-        if spec:
-            execute = spec.loader.exec_module
+        spec: Any = PathFinder.find_spec(name, path) if name in _CHANGES else None
+        if not (spec and spec.origin):  # a folder with that name is not the package
+            return None
+        execute = spec.loader.exec_module
 
-            def execute_and_replace(module: "Any") -> None:
-                execute(module)
-                _replace_in(module)
+        def execute_and_change(module: "Any") -> None:
+            execute(module)
+            _CHANGES[name](module)
 
-            spec.loader.exec_module = execute_and_replace
+        spec.loader.exec_module = execute_and_change
         return spec
 
 

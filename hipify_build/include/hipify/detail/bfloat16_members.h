@@ -3,6 +3,7 @@
 #ifndef HIPIFY_DETAIL_BFLOAT16_MEMBERS_H
 #define HIPIFY_DETAIL_BFLOAT16_MEMBERS_H
 
+#include <hipify/detail/bfloat16_bits.h>
 #include <hipify/numeric/fp16.h>
 
 #include <type_traits>

@@ -4,7 +4,8 @@
 #define HIPIFY_DETAIL_BFLOAT16_TYPE_H
 
 #ifdef _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
-#error "This ROCm's <hip/hip_bf16.h> lacks what CUDA code needs. Include <hipify/numeric/bf16.h> instead of it, or before it."
+#error \
+    "This ROCm's <hip/hip_bf16.h> lacks what CUDA code needs. Include <hipify/numeric/bf16.h> instead of it, or before it."
 #endif
 #define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 
@@ -28,7 +29,7 @@ typedef struct __attribute__((aligned(4))) {
 struct __attribute__((aligned(2))) __hip_bfloat16 {
   __hip_bfloat16() = default;
   HIPIFY_INLINE constexpr __hip_bfloat16(const __hip_bfloat16_raw& raw) : __x(raw.x) {}
-  HIPIFY_INLINE __hip_bfloat16(float x) : __x(nearest(x)) {}
+  HIPIFY_INLINE __hip_bfloat16(float x) : __x(static_cast<unsigned short>(hipify::detail::nearest_top(x) >> 16)) {}
   HIPIFY_INLINE __hip_bfloat16(double x)
       : __x(hipify::detail::narrow<hipify::detail::brain16>(x, hipify::detail::rn)) {}
   HIPIFY_INTEGER(short)
@@ -49,16 +50,12 @@ struct __attribute__((aligned(2))) __hip_bfloat16 {
   HIPIFY_INLINE operator __hip_bfloat16_raw() const { return __hip_bfloat16_raw{__x}; }
   HIPIFY_INLINE operator __hip_bfloat16_raw() const volatile { return __hip_bfloat16_raw{__x}; }
   template <class = void>
-  HIPIFY_INLINE void operator=(const __hip_bfloat16_raw& raw) volatile { __x = raw.x; }
+  HIPIFY_INLINE void operator=(const __hip_bfloat16_raw& raw) volatile {
+    __x = raw.x;
+  }
 
  protected:
   unsigned short __x;
-
- private:
-  static HIPIFY_INLINE unsigned short nearest(float x) {
-    const unsigned bits = hipify::detail::bit_cast<unsigned>(x);
-    return static_cast<unsigned short>(x != x ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
-  }
 };
 
 #undef HIPIFY_INTEGER

@@ -22,10 +22,22 @@ namespace detail {
 // Clang's __HIP_MEMORY_SCOPE_ values.
 constexpr int block_scope = 3, device_scope = 4, system_scope = 5;
 
-template <unsigned Bytes> struct word { typedef unsigned long long type __attribute__((may_alias)); };
-template <> struct word<4> { typedef unsigned type __attribute__((may_alias)); };
-template <> struct word<2> { typedef unsigned short type __attribute__((may_alias)); };
-template <> struct word<1> { typedef unsigned char type __attribute__((may_alias)); };
+template <unsigned Bytes>
+struct word {
+  typedef unsigned long long type __attribute__((may_alias));
+};
+template <>
+struct word<4> {
+  typedef unsigned type __attribute__((may_alias));
+};
+template <>
+struct word<2> {
+  typedef unsigned short type __attribute__((may_alias));
+};
+template <>
+struct word<1> {
+  typedef unsigned char type __attribute__((may_alias));
+};
 
 // T cut into the widest pieces that its alignment allows.
 template <class T>
@@ -74,8 +86,8 @@ HIPIFY_INLINE T update(T* address, Change change) {
 template <int Scope, class T, class Change>
 HIPIFY_INLINE T update_if_changed(T* address, Change change) {
   T old = HIPIFY_SCOPED(load, Scope, address, __ATOMIC_RELAXED);
-  while (change(old) != old &&
-         !HIPIFY_SCOPED(compare_exchange_strong, Scope, address, &old, change(old), __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  while (change(old) != old && !HIPIFY_SCOPED(compare_exchange_strong, Scope, address, &old, change(old),
+                                              __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
   }
   return old;
 }
@@ -85,6 +97,25 @@ HIPIFY_DEVICE_INLINE bool is_shared(const void* address) {
   return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)address);
 #else
   return (void)address, false;  // parsed, but never compiled
+#endif
+}
+
+#if defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__)
+#define HIPIFY_ATOMICS_REACH_HOST 1
+#else
+#define HIPIFY_ATOMICS_REACH_HOST 0
+#endif
+
+// PCIe carries only integer addition, exchange and compare-and-swap, and a GPU behind it drops any other atomic on
+// pinned or managed memory. This says where the GPU's own instruction is right all the same: in shared memory, in a
+// variable that the optimiser can name, and on the GPUs that make the change themselves if only they need see it.
+template <int Scope>
+HIPIFY_DEVICE_INLINE bool has_every_atomic(const void* address) {
+#if defined(HIPIFY_GPU_PASS) && !defined(HIPIFY_NATIVE_ATOMICS)
+  return (HIPIFY_ATOMICS_REACH_HOST && Scope != system_scope) ||
+         __builtin_dynamic_object_size(address, 0) != (__SIZE_TYPE__)-1 || is_shared(address);
+#else
+  return (void)address, true;
 #endif
 }
 

@@ -14,10 +14,11 @@
 
 #define HIPIFY_IF_INTEGER template <class T, typename std::enable_if<std::is_integral<T>::value, int>::type = 0>
 #ifndef __HIP_NO_HALF_CONVERSIONS__
-#define protected public:                                                        \
-  HIPIFY_IF_INTEGER __half(T x) : __half(static_cast<float>(x)) {}               \
-  HIPIFY_IF_INTEGER __half& operator=(T x) { return *this = __half(x); }         \
-  protected
+#define protected                                                        \
+ public:                                                                 \
+  HIPIFY_IF_INTEGER __half(T x) : __half(static_cast<float>(x)) {}       \
+  HIPIFY_IF_INTEGER __half& operator=(T x) { return *this = __half(x); } \
+ protected
 #endif
 #include <hipify/detail/half2_type.h>
 #undef protected

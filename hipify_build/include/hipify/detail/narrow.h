@@ -63,17 +63,21 @@ HIPIFY_INLINE typename Format::bits narrow(double x, rounding mode) {
   return encode<Format>(negative, biased ? fraction | 1ull << 52 : fraction, greater(biased, 1) - 1075, mode);
 }
 
-#define HIPIFY_WHOLE(Real, f)                                                          \
-  HIPIFY_INLINE Real whole(Real x, rounding mode) {                                    \
-    return mode == rn ? __builtin_rint##f(x) : mode == rd ? __builtin_floor##f(x)      \
-         : mode == ru ? __builtin_ceil##f(x) : __builtin_trunc##f(x);                  \
+#define HIPIFY_WHOLE(Real, f)                       \
+  HIPIFY_INLINE Real whole(Real x, rounding mode) { \
+    return mode == rn   ? __builtin_rint##f(x)      \
+           : mode == rd ? __builtin_floor##f(x)     \
+           : mode == ru ? __builtin_ceil##f(x)      \
+                        : __builtin_trunc##f(x);    \
   }
 HIPIFY_WHOLE(float, f)
 HIPIFY_WHOLE(double, )
 #undef HIPIFY_WHOLE
 
 HIPIFY_INLINE int exponent_of(float x) { return static_cast<int>(bit_cast<unsigned>(x) >> 23 & 0xff) - 127; }
-HIPIFY_INLINE int exponent_of(double x) { return static_cast<int>(bit_cast<unsigned long long>(x) >> 52 & 0x7ff) - 1023; }
+HIPIFY_INLINE int exponent_of(double x) {
+  return static_cast<int>(bit_cast<unsigned long long>(x) >> 52 & 0x7ff) - 1023;
+}
 
 // Saturates. NaN gives 0, or only the top bit if either type has 64.
 template <class Integer, class Real>
@@ -89,10 +93,10 @@ HIPIFY_INLINE Integer saturated(Real x, Integer) {
 
 #ifdef HIPIFY_GPU_PASS
 // The GPU's instruction does just that, but the compiler promises nothing of a cast.
-#define HIPIFY_NATIVE(Integer, instruction)                        \
+#define HIPIFY_NATIVE(Integer, instruction)                         \
   HIPIFY_DEVICE_INLINE Integer saturated(float x, Integer result) { \
-    __asm__(instruction " %0, %1" : "=v"(result) : "v"(x));        \
-    return result;                                                 \
+    __asm__(instruction " %0, %1" : "=v"(result) : "v"(x));         \
+    return result;                                                  \
   }
 HIPIFY_NATIVE(int, "v_cvt_i32_f32")
 HIPIFY_NATIVE(unsigned, "v_cvt_u32_f32")
@@ -100,9 +104,13 @@ HIPIFY_NATIVE(unsigned, "v_cvt_u32_f32")
 #endif
 
 template <class Integer>
-HIPIFY_INLINE Integer to_integer(float x, rounding mode) { return saturated(whole(x, mode), Integer()); }
+HIPIFY_INLINE Integer to_integer(float x, rounding mode) {
+  return saturated(whole(x, mode), Integer());
+}
 template <class Integer>
-HIPIFY_INLINE Integer to_integer(double x, rounding mode) { return saturated(whole(x, mode), Integer()); }
+HIPIFY_INLINE Integer to_integer(double x, rounding mode) {
+  return saturated(whole(x, mode), Integer());
+}
 
 }  // namespace detail
 }  // namespace hipify

@@ -27,8 +27,8 @@ constexpr unsigned hipify_alignment() {
 }
 
 // A lambda need not capture a constant reference, just as it need not capture the variable.
-#define HIPIFY_SHARED(name)                                                                \
-  __shared__ ::hipify::detail::unconstructed<hipify_type_##name> hipify_shared_##name      \
+#define HIPIFY_SHARED(name)                                                                   \
+  __shared__::hipify::detail::unconstructed<hipify_type_##name> hipify_shared_##name          \
       __attribute__((__aligned__(::hipify::detail::hipify_alignment<hipify_type_##name>()))); \
   constexpr auto& name = hipify_shared_##name.hipify_value
 #else

@@ -4,6 +4,7 @@
 
 #include <hipify/detail/coherent.h>
 #include <hipify/detail/narrow.h>
+#include <hipify/numeric/fast_math.h>
 #include <math.h>
 
 extern "C++" {
@@ -11,26 +12,26 @@ namespace hipify {
 namespace detail {
 
 // For each of the four types: open() gives something with arithmetic operators, and close() rounds that back.
-// The scalar types also have from_float(), from_bits() and a `format`.
+// The scalar types also have from_float(), from_bits() and a `format`; the pairs have from_floats().
 template <class T>
 struct small_float;
 
 template <class T>
-HIPIFY_INLINE auto open(T x) -> decltype(small_float<T>::open(x)) { return small_float<T>::open(x); }
+HIPIFY_INLINE auto open(const T& x) -> decltype(small_float<T>::open(x)) {
+  return small_float<T>::open(x);
+}
 
 template <class T>
-HIPIFY_INLINE float to_float(T x) { return static_cast<float>(small_float<T>::open(x)); }
+HIPIFY_INLINE float to_float(const T& x) {
+  return static_cast<float>(small_float<T>::open(x));
+}
 
-// Float has over twice the digits, so rounding one of the four basic operations through it equals rounding once.
-template <class Pair, class T>
-struct pair_of_floats {
-  typedef float lanes __attribute__((vector_size(8)));
-  static HIPIFY_INLINE lanes open(const Pair& pair) { return lanes{to_float(pair.x), to_float(pair.y)}; }
-  static HIPIFY_INLINE Pair close(lanes x) { return Pair(small_float<T>::close(x[0]), small_float<T>::close(x[1])); }
-};
+typedef float two_floats __attribute__((vector_size(8)));
 
 template <class T, class Wide>
-HIPIFY_INLINE T convert(Wide x, rounding mode) { return bit_cast<T>(narrow<typename small_float<T>::format>(x, mode)); }
+HIPIFY_INLINE T convert(Wide x, rounding mode) {
+  return bit_cast<T>(narrow<typename small_float<T>::format>(x, mode));
+}
 
 // The nearest value, moved a step if it lies on the wrong side of x.
 template <class T>
@@ -49,6 +50,22 @@ HIPIFY_INLINE T from_integer(Integer x, rounding mode) {
   if (small_float<T>::format::bias < 24 || magnitude <= 1u << 24) return convert<T>(static_cast<float>(x), mode);
   return bit_cast<T>(encode<typename small_float<T>::format>(negative, magnitude, 0, mode));
 }
+
+#ifdef HIPIFY_HIP
+// Floats that are good enough to be rounded to the type of the first argument. Half has cheaper ones.
+template <class T>
+HIPIFY_DEVICE_INLINE float exp2_for(T, float x) {
+  return ::exp2f(x);
+}
+template <class T>
+HIPIFY_DEVICE_INLINE float sin_for(T, float x) {
+  return ::sinf(x);
+}
+template <class T>
+HIPIFY_DEVICE_INLINE float cos_for(T, float x) {
+  return ::cosf(x);
+}
+#endif
 
 // A NaN loses to a number, and -0 is below +0: what the GPU's instructions do, and the C library may not.
 #ifdef HIPIFY_GPU_PASS

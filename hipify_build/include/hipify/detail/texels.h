@@ -10,7 +10,7 @@ HIPIFY_INLINE const HIP_vector_type<T, Width> __hipMapVector(const HIP_vector_ty
   return to;
 }
 
-#if !HIPIFY_HIP_AT_LEAST(6, 0)
+#if !HIPIFY_HAS_TEXTURES_OF_ANY_VECTOR
 namespace hipify {
 namespace detail {
 
@@ -27,7 +27,8 @@ template <class T, class Words>
 HIPIFY_INLINE const T mapFrom(const Words& words) {
   const unsigned size = sizeof(typename hipify::detail::channel_of<T>::type);
   T texel;
-  for (unsigned i = 0; i < sizeof(T) / size; ++i) __builtin_memcpy((char*)&texel + size * i, (const char*)&words + 4 * i, size);
+  for (unsigned i = 0; i < sizeof(T) / size; ++i)
+    __builtin_memcpy((char*)&texel + size * i, (const char*)&words + 4 * i, size);
   return texel;
 }
 

@@ -69,66 +69,70 @@ struct vector_target {
 }  // namespace hipify
 
 // CUDA's vectors have no operators. These are for ROCm's headers and hand-written HIP, and yield to any other.
-#define HIPIFY_FRIEND template <class = void> friend HIPIFY_INLINE
+#define HIPIFY_FRIEND     \
+  template <class = void> \
+  friend HIPIFY_INLINE
 #define HIPIFY_EACH_MEMBER(statement) \
   for (unsigned i = 0; i < sizeof a.vector / sizeof a.vector.x; ++i) statement
-#define HIPIFY_BINARY(op)                                                               \
-  HIPIFY_FRIEND HIP_vector_type operator op(hipify_operand a, hipify_operand b) {       \
-    HIPIFY_EACH_MEMBER(a.vector[i] op##= b.vector[i]);                                  \
-    return a.vector;                                                                    \
-  }                                                                                     \
-  HIPIFY_FRIEND HIP_vector_type& operator op##=(hipify_target a, hipify_operand b) {    \
-    HIPIFY_EACH_MEMBER(a.vector[i] op##= b.vector[i]);                                  \
-    return a.vector;                                                                    \
+#define HIPIFY_BINARY(op)                                                              \
+  HIPIFY_FRIEND HIP_vector_type operator op(hipify_operand a, hipify_operand b) {      \
+    HIPIFY_EACH_MEMBER(a.vector[i] op## = b.vector[i]);                                \
+    return a.vector;                                                                   \
+  }                                                                                    \
+  HIPIFY_FRIEND HIP_vector_type& operator op## = (hipify_target a, hipify_operand b) { \
+    HIPIFY_EACH_MEMBER(a.vector[i] op## = b.vector[i]);                                \
+    return a.vector;                                                                   \
   }
-#define HIPIFY_UNARY(op)                                          \
-  HIPIFY_FRIEND HIP_vector_type operator op(hipify_operand a) {   \
-    HIPIFY_EACH_MEMBER(a.vector[i] = op a.vector[i]);             \
-    return a.vector;                                              \
+#define HIPIFY_UNARY(op)                                        \
+  HIPIFY_FRIEND HIP_vector_type operator op(hipify_operand a) { \
+    HIPIFY_EACH_MEMBER(a.vector[i] = op a.vector[i]);           \
+    return a.vector;                                            \
   }
-#define HIPIFY_STEP(op)                                               \
-  HIPIFY_FRIEND HIP_vector_type& operator op(hipify_target a) {       \
-    HIPIFY_EACH_MEMBER(op a.vector[i]);                               \
-    return a.vector;                                                  \
-  }                                                                   \
-  HIPIFY_FRIEND HIP_vector_type operator op(hipify_target a, int) {   \
-    const auto old = a.vector;                                        \
-    HIPIFY_EACH_MEMBER(op a.vector[i]);                               \
-    return old;                                                       \
+#define HIPIFY_STEP(op)                                             \
+  HIPIFY_FRIEND HIP_vector_type& operator op(hipify_target a) {     \
+    HIPIFY_EACH_MEMBER(op a.vector[i]);                             \
+    return a.vector;                                                \
+  }                                                                 \
+  HIPIFY_FRIEND HIP_vector_type operator op(hipify_target a, int) { \
+    const auto old = a.vector;                                      \
+    HIPIFY_EACH_MEMBER(op a.vector[i]);                             \
+    return old;                                                     \
   }
-#define HIPIFY_TEST(op, if_different)                                           \
-  HIPIFY_FRIEND bool operator op(hipify_operand a, hipify_operand b) {          \
-    HIPIFY_EACH_MEMBER(if (a.vector[i] != b.vector[i]) return if_different);    \
-    return !if_different;                                                       \
+#define HIPIFY_TEST(op, if_different)                                        \
+  HIPIFY_FRIEND bool operator op(hipify_operand a, hipify_operand b) {       \
+    HIPIFY_EACH_MEMBER(if (a.vector[i] != b.vector[i]) return if_different); \
+    return !if_different;                                                    \
   }
 
 // A property is no data member, so braces and structured bindings do not see it.
 #ifdef HIPIFY_HIP
-#define HIPIFY_DATA                                                                           \
-  typedef Native_vec_ hipify_native __attribute__((may_alias, aligned(sizeof(T))));           \
-  HIPIFY_INLINE hipify_native& hipify_data() const { return *(hipify_native*)this; }          \
-  HIPIFY_INLINE void hipify_set_data(const Native_vec_& native) {                             \
-    __builtin_memcpy((void*)this, &native, sizeof native);                                    \
-  }                                                                                           \
+#define HIPIFY_DATA                                                                  \
+  typedef Native_vec_ hipify_native __attribute__((may_alias, aligned(sizeof(T))));  \
+  HIPIFY_INLINE hipify_native& hipify_data() const { return *(hipify_native*)this; } \
+  HIPIFY_INLINE void hipify_set_data(const Native_vec_& native) {                    \
+    __builtin_memcpy((void*)this, &native, sizeof native);                           \
+  }                                                                                  \
   __declspec(property(get = hipify_data, put = hipify_set_data)) Native_vec_ data;
 #else
 #define HIPIFY_DATA
 #endif
 
-#define HIPIFY_MEMBERS(Width)                                                                                    \
-  typedef T value_type;                                                                                          \
-  typedef typename HIP_vector_base<T, Width>::Native_vec_ Native_vec_;                                           \
-  typedef hipify::detail::vector_member<T> hipify_member;                                                        \
-  typedef hipify::detail::vector_operand<T, Width> hipify_operand;                                               \
-  typedef hipify::detail::vector_target<T, Width> hipify_target;                                                 \
-  HIPIFY_DATA                                                                                                    \
-  HIPIFY_INLINE hipify_member& operator[](unsigned i) { return reinterpret_cast<hipify_member*>(this)[i]; }      \
-  HIPIFY_INLINE const hipify_member& operator[](unsigned i) const {                                              \
-    return reinterpret_cast<const hipify_member*>(this)[i];                                                      \
-  }                                                                                                              \
-  HIPIFY_BINARY(+) HIPIFY_BINARY(-) HIPIFY_BINARY(*) HIPIFY_BINARY(/) HIPIFY_BINARY(%)                           \
-  HIPIFY_BINARY(&) HIPIFY_BINARY(|) HIPIFY_BINARY(^) HIPIFY_BINARY(<<) HIPIFY_BINARY(>>)                         \
+// clang-format off
+#define HIPIFY_MEMBERS(Width)                                                                               \
+  typedef T value_type;                                                                                     \
+  typedef typename HIP_vector_base<T, Width>::Native_vec_ Native_vec_;                                      \
+  typedef hipify::detail::vector_member<T> hipify_member;                                                   \
+  typedef hipify::detail::vector_operand<T, Width> hipify_operand;                                          \
+  typedef hipify::detail::vector_target<T, Width> hipify_target;                                            \
+  HIPIFY_DATA                                                                                               \
+  HIPIFY_INLINE hipify_member& operator[](unsigned i) { return reinterpret_cast<hipify_member*>(this)[i]; } \
+  HIPIFY_INLINE const hipify_member& operator[](unsigned i) const {                                         \
+    return reinterpret_cast<const hipify_member*>(this)[i];                                                 \
+  }                                                                                                         \
+  HIPIFY_BINARY(+) HIPIFY_BINARY(-) HIPIFY_BINARY(*) HIPIFY_BINARY(/) HIPIFY_BINARY(%)                      \
+  HIPIFY_BINARY(&) HIPIFY_BINARY(|) HIPIFY_BINARY(^) HIPIFY_BINARY(<<) HIPIFY_BINARY(>>)                    \
   HIPIFY_UNARY(-) HIPIFY_UNARY(~) HIPIFY_STEP(++) HIPIFY_STEP(--) HIPIFY_TEST(==, false) HIPIFY_TEST(!=, true)
+// clang-format on
 
 // ROCm's headers write `float2(x, y)`, which an aggregate allows only from C++20. Until then, constructors do what
 // braces would: the members that are left out become zero.
@@ -156,9 +160,9 @@ struct HIPIFY_VECTOR_ALIGNMENT(T, 2) HIP_vector_type<T, 2> {
 #endif
 };
 
-#define HIPIFY_CONSTRUCTORS_OF_3                                \
-  HIP_vector_type() = default;                                  \
-  HIPIFY_CONSTRUCTOR(HIPIFY_LONE a) : x(a.value), y(), z() {}   \
+#define HIPIFY_CONSTRUCTORS_OF_3                              \
+  HIP_vector_type() = default;                                \
+  HIPIFY_CONSTRUCTOR(HIPIFY_LONE a) : x(a.value), y(), z() {} \
   HIPIFY_CONSTRUCTOR(hipify_member a, hipify_member b, hipify_member c = hipify_member()) : x(a), y(b), z(c) {}
 
 template <class T>
@@ -177,7 +181,8 @@ struct HIPIFY_VECTOR_ALIGNMENT(T, 4) HIP_vector_type<T, 4> {
 #ifndef __cpp_aggregate_paren_init
   HIP_vector_type() = default;
   HIPIFY_CONSTRUCTOR(HIPIFY_LONE a) : x(a.value), y(), z(), w() {}
-  HIPIFY_CONSTRUCTOR(hipify_member a, hipify_member b, hipify_member c = hipify_member(), hipify_member d = hipify_member())
+  HIPIFY_CONSTRUCTOR(hipify_member a, hipify_member b, hipify_member c = hipify_member(),
+                     hipify_member d = hipify_member())
       : x(a), y(b), z(c), w(d) {}
 #endif
 };
@@ -197,12 +202,15 @@ struct HIP_vector_type<unsigned, 3> {
             class = decltype(std::declval<From>().z)>
   HIPIFY_CONSTRUCTOR(const From& from) : x(from.x), y(from.y), z(from.z) {}
   template <class To, typename std::enable_if<std::is_same<To, dim3>::value, int>::type = 0>
-  HIPIFY_INLINE constexpr operator To() const { return To(x, y, z); }
+  HIPIFY_INLINE constexpr operator To() const {
+    return To(x, y, z);
+  }
 };
 
 #ifdef HIPIFY_HIP
 template <class T, unsigned Width>
-HIPIFY_INLINE typename HIP_vector_type<T, Width>::hipify_native& get_native_vector(const HIP_vector_type<T, Width>& vector) {
+HIPIFY_INLINE
+    typename HIP_vector_type<T, Width>::hipify_native& get_native_vector(const HIP_vector_type<T, Width>& vector) {
   return vector.hipify_data();
 }
 #endif

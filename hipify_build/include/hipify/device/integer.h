@@ -6,6 +6,28 @@
 #include <hipify/detail/base.h>
 
 extern "C++" {
+namespace hipify {
+namespace detail {
+
+// The low three bits of each nibble of `selector` pick a byte of high:low.
+HIPIFY_INLINE unsigned permuted_bytes(unsigned low, unsigned high, unsigned selector) {
+#ifdef HIPIFY_GPU_PASS
+  const unsigned pairs = __builtin_amdgcn_perm(0, selector, 0x0c010c00);
+  return __builtin_amdgcn_perm(high, low, (pairs << 4 | pairs) & 0x07070707);
+#else
+  unsigned result = 0;
+  for (unsigned byte = 0; byte < 4; ++byte, selector >>= 4)
+    result |= ((selector & 4 ? high : low) >> 8 * (selector & 3) & 0xff) << 8 * byte;
+  return result;
+#endif
+}
+
+}  // namespace detail
+}  // namespace hipify
+
+HIPIFY_FN unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
+  return ::hipify::detail::permuted_bytes(x, y, selector);
+}
 
 // HIP's counts are unsigned, so `__popc(x) - 1 < 0` is never true there.
 HIPIFY_FN int __popc(unsigned x) { return __builtin_popcount(x); }
@@ -16,9 +38,13 @@ HIPIFY_FN int __ffsll(long long x) { return __builtin_ffsll(x); }
 HIPIFY_FN int __ffsll(unsigned long long x) { return __builtin_ffsll(static_cast<long long>(x)); }
 // CUDA has one overload of each, which takes any integer. With HIP's two, the other types are ambiguous.
 template <class T, class... None>
-HIPIFY_INLINE int __ffs(T x, None...) { return __builtin_ffs(static_cast<int>(x)); }
+HIPIFY_INLINE int __ffs(T x, None...) {
+  return __builtin_ffs(static_cast<int>(x));
+}
 template <class T, class... None>
-HIPIFY_INLINE int __ffsll(T x, None...) { return __builtin_ffsll(static_cast<long long>(x)); }
+HIPIFY_INLINE int __ffsll(T x, None...) {
+  return __builtin_ffsll(static_cast<long long>(x));
+}
 
 HIPIFY_FN unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
 HIPIFY_FN int __hadd(int a, int b) { return (a & b) + ((a ^ b) >> 1); }

@@ -9,12 +9,16 @@
 #include <hipify/detail/coherent.h>
 #include <stddef.h>
 
-#define HIPIFY_LOAD(name, value)    \
-  template <class T, class... None> \
-  HIPIFY_INLINE T name(const T* address, None...) { return value; }
-#define HIPIFY_STORE(name, statement) \
-  template <class T, class... None>   \
-  HIPIFY_INLINE void name(T* address, typename ::hipify::detail::exactly<T>::type value, None...) { statement; }
+#define HIPIFY_LOAD(name, value)                    \
+  template <class T, class... None>                 \
+  HIPIFY_INLINE T name(const T* address, None...) { \
+    return value;                                   \
+  }
+#define HIPIFY_STORE(name, statement)                                                               \
+  template <class T, class... None>                                                                 \
+  HIPIFY_INLINE void name(T* address, typename ::hipify::detail::exactly<T>::type value, None...) { \
+    statement;                                                                                      \
+  }
 
 extern "C++" {
 HIPIFY_LOAD(__ldg, *address)  // for types such as c10::Half, whose own overload is only declared for CUDA
@@ -30,8 +34,7 @@ HIPIFY_STORE(__stwt, ::hipify::detail::store<::hipify::detail::system_scope>(add
 
 #ifdef HIPIFY_HIP
 #ifdef HIPIFY_GPU_PASS
-#define HIPIFY_IS_IN(space, address) \
-  __builtin_amdgcn_is_##space((const __attribute__((address_space(0))) void*)address)
+#define HIPIFY_IS_IN(space, address) __builtin_amdgcn_is_##space((const __attribute__((address_space(0))) void*)address)
 #else
 #define HIPIFY_IS_IN(space, address) ((void)address, false)  // parsed, but never compiled
 #endif
@@ -39,6 +42,9 @@ HIPIFY_DEVICE_FN unsigned __isShared(const void* address) { return HIPIFY_IS_IN(
 HIPIFY_DEVICE_FN unsigned __isLocal(const void* address) { return HIPIFY_IS_IN(private, address); }
 HIPIFY_DEVICE_FN unsigned __isGlobal(const void* address) { return !__isShared(address) && !__isLocal(address); }
 #undef HIPIFY_IS_IN
+// Constants and a kernel's parameters lie in global memory here.
+HIPIFY_DEVICE_FN unsigned __isConstant(const void*) { return 0; }
+HIPIFY_DEVICE_FN unsigned __isGridConstant(const void*) { return 0; }
 
 HIPIFY_DEVICE_FN size_t __cvta_generic_to_global(const void* address) { return reinterpret_cast<size_t>(address); }
 HIPIFY_DEVICE_FN void* __cvta_global_to_generic(size_t address) { return reinterpret_cast<void*>(address); }

@@ -1,21 +1,67 @@
-// cuda_pipeline.h and its primitives on ROCm. A copy is finished at once, so there is never anything to wait for.
+// cp.async, and cuda_pipeline.h with its primitives. As written here a copy is finished at once. In a loop, the device
+// stage puts off the store until it is waited for.
 #ifndef HIPIFY_PIPELINE_H
 #define HIPIFY_PIPELINE_H
 
 #if defined(__HIPCC__) && defined(__cplusplus)
+#include <hipify/device/ptx.h>
 #include <hipify/warp/copy.h>
 
 extern "C++" {
-// `bytes` is 4, 8 or 16, and is the alignment too.
-__device__ __forceinline__ void __pipeline_memcpy_async(void* to, const void* from, size_t bytes, size_t zeros = 0) {
-  if (!zeros && bytes == 16) return hipify::copy_share<16>(0, 1, to, from, 16);
-  if (!zeros) return hipify::copy_in_units<4>(0, 1, to, from, bytes);
-  for (size_t at = 0; at < bytes; ++at)
-    static_cast<char*>(to)[at] = at + zeros < bytes ? static_cast<const char*>(from)[at] : 0;
+namespace hipify {
+
+#ifdef HIPIFY_GPU_PASS
+typedef __attribute__((address_space(3))) void* SharedAddress;
+#define HIPIFY_IN_SHARED __attribute__((address_space(3)))
+#else
+typedef void* SharedAddress;
+#define HIPIFY_IN_SHARED
+#endif
+
+template <int Count>
+struct Words {
+  typedef unsigned type __attribute__((vector_size(4 * Count)));
+};
+
+// The stage knows these by name.
+namespace late {
+
+template <int Count>
+HIPIFY_DEVICE_INLINE void store(SharedAddress to, typename Words<Count>::type words) {
+  typedef HIPIFY_IN_SHARED typename Words<Count>::type __attribute__((may_alias)) Stored;
+  *static_cast<Stored*>(to) = words;
 }
-__device__ inline void __pipeline_commit() {}
-__device__ inline void __pipeline_wait_prior(size_t) {}
-__device__ inline void __pipeline_arrive_on(void*) {}
+HIPIFY_DEVICE_INLINE void commit() {}
+// For all but so many of the latest groups; with -1, for copies that are in no group yet too.
+HIPIFY_DEVICE_INLINE void wait(int) {}
+
+}  // namespace late
+#undef HIPIFY_IN_SHARED
+
+template <int Count>
+HIPIFY_DEVICE_INLINE void start_copy(void* to, const void* from, unsigned present) {
+  typename Words<Count>::type words;
+  ptx_copy_words<Count>(&words, from, present);
+  late::store<Count>((SharedAddress)to, words);
+}
+
+// Writes 4, 8 or 16 bytes, of which those past `present` are zeros. That size is the alignment too.
+HIPIFY_DEVICE_INLINE void ptx_start_copy(void* to, const void* from, unsigned size, unsigned present) {
+  if (size == 4) return start_copy<1>(to, from, present);
+  if (size == 8) return start_copy<2>(to, from, present);
+  start_copy<4>(to, from, present);
+}
+HIPIFY_DEVICE_INLINE void ptx_commit_copies() { late::commit(); }
+HIPIFY_DEVICE_INLINE void ptx_wait_for_copies(int pending) { late::wait(pending); }
+
+}  // namespace hipify
+
+__device__ __forceinline__ void __pipeline_memcpy_async(void* to, const void* from, size_t bytes, size_t zeros = 0) {
+  hipify::ptx_start_copy(to, from, bytes, bytes - zeros);
+}
+__device__ __forceinline__ void __pipeline_commit() { hipify::late::commit(); }
+__device__ __forceinline__ void __pipeline_wait_prior(size_t pending) { hipify::late::wait(pending < 8 ? pending : 8); }
+__device__ __forceinline__ void __pipeline_arrive_on(void*) { hipify::late::wait(-1); }
 
 namespace nvcuda {
 namespace experimental {
@@ -28,13 +74,17 @@ class pipeline {
   pipeline(const pipeline&) = delete;
   pipeline& operator=(const pipeline&) = delete;
 
-  __device__ size_t commit() { return batches_++; }
-  __device__ void commit_and_wait() { commit(); }
-  __device__ void wait(size_t) {}
-  template <unsigned>
-  __device__ void wait_prior() {}
+  __device__ size_t commit() { return __pipeline_commit(), batches_++; }
+  __device__ void commit_and_wait() { wait(commit()); }
+  __device__ void wait(size_t) { __pipeline_wait_prior(0); }
+  template <unsigned Pending>
+  __device__ void wait_prior() {
+    __pipeline_wait_prior(Pending);
+  }
   template <class Barrier>
-  __device__ void arrive_on(Barrier&) {}
+  __device__ void arrive_on(Barrier&) {
+    __pipeline_arrive_on(nullptr);
+  }
 };
 
 template <size_t Count, class T>

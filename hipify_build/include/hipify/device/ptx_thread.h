@@ -4,6 +4,8 @@
 
 #if defined(__HIPCC__) && defined(__cplusplus)
 #include <hip/hip_runtime.h>
+#include <hipify/detail/coherent.h>
+#include <hipify/device/clock.h>
 #include <hipify/device/ptx.h>
 
 extern "C++" {
@@ -33,7 +35,9 @@ HIPIFY_DEVICE_INLINE unsigned ptx_nwarpid() { return 64; }
 
 #ifdef HIPIFY_HIP
 template <class Record>
-HIPIFY_DEVICE_INLINE unsigned ptx_word_at(Record* record, int offset) { return ((const unsigned*)record)[offset / 4]; }
+HIPIFY_DEVICE_INLINE unsigned ptx_word_at(Record* record, int offset) {
+  return ((const unsigned*)record)[offset / 4];
+}
 
 // RDNA's compute units come in pairs, and HIP counts a pair as one multiprocessor.
 HIPIFY_DEVICE_INLINE unsigned ptx_nsmid() {
@@ -46,8 +50,47 @@ HIPIFY_DEVICE_INLINE unsigned ptx_nsmid() {
 #endif
 }
 
-// The hardware's numbers have gaps, and programs index arrays of multiProcessorCount elements with this.
-HIPIFY_DEVICE_INLINE unsigned ptx_smid() { return __smid() % ptx_nsmid(); }
+// Where the wavefront runs, below 4096: its die, shader engine, array, and compute unit or pair of them.
+HIPIFY_DEVICE_INLINE unsigned ptx_place() {
+#define HIPIFY_FIELD(id, first, bits) __builtin_amdgcn_s_getreg((bits - 1) << 11 | first << 6 | id)
+#if defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__)
+  return HIPIFY_FIELD(20, 0, 4) << 8 | HIPIFY_FIELD(4, 8, 8);  // XCC_ID and HW_ID
+#elif defined(__GFX8__) || defined(__GFX9__)
+  return HIPIFY_FIELD(4, 8, 8);
+#else
+  return HIPIFY_FIELD(23, 18, 3) << 5 | HIPIFY_FIELD(23, 16, 1) << 4 | HIPIFY_FIELD(23, 10, 4);  // HW_ID1
+#endif
+#undef HIPIFY_FIELD
+}
+
+// A template, so that only a unit that asks holds the tables.
+template <class = void>
+struct ptx_places {
+  static constexpr unsigned most = 4096;
+  unsigned place_of[most], number_of[most];  // each is one more than the value, and 0 until it is known
+};
+template <class Unused>
+HIPIFY_DEVICE_INLINE ptx_places<Unused>& ptx_known_places() {
+  static __device__ ptx_places<Unused> places;
+  return places;
+}
+
+// Places have gaps, and programs index arrays of multiProcessorCount elements with this. So each place takes the first
+// free number when it first asks, and keeps it.
+template <class Unused = void>
+HIPIFY_DEVICE_INLINE unsigned ptx_smid() {
+  namespace d = ::hipify::detail;
+  ptx_places<Unused>& known = ptx_known_places<Unused>();
+  const unsigned place = ptx_place(), count = ptx_nsmid();
+  if (const unsigned found = d::load<d::device_scope>(known.number_of + place)) return found - 1;
+  unsigned number = 0;
+  for (; number + 1 < count; ++number) {
+    const unsigned owner = d::compare_and_swap<d::device_scope>(known.place_of + number, 0u, place + 1);
+    if (!owner || owner == place + 1) break;
+  }
+  d::store<d::device_scope>(known.number_of + place, number + 1);
+  return number;
+}
 
 HIPIFY_DEVICE_INLINE unsigned ptx_total_smem_size() {
   const int group_segment_size = 28;  // in hsa_kernel_dispatch_packet_t
@@ -61,7 +104,7 @@ HIPIFY_DEVICE_INLINE unsigned ptx_dynamic_smem_size() {
 HIPIFY_DEVICE_INLINE ptx_word ptx_globaltimer() {
 #if defined(__gfx906__) || defined(__gfx908__) || defined(__gfx90a__)
   return __builtin_amdgcn_s_memrealtime() * 40;
-#elif HIPIFY_HIP_AT_LEAST(5, 7)
+#elif HIPIFY_HAS_WALL_CLOCK
   return wall_clock64() * 10;
 #elif defined(HIPIFY_GPU_PASS)
   return __builtin_amdgcn_s_memrealtime() * 10;

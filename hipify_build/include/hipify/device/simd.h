@@ -7,6 +7,8 @@
 #include <hipify/detail/base.h>
 
 extern "C++" {
+#include <type_traits>
+
 namespace hipify {
 namespace detail {
 
@@ -44,6 +46,94 @@ HIPIFY_INLINE unsigned dot(unsigned a, unsigned b, int first, unsigned c) {
 
 HIPIFY_INLINE int distance(int a, int b) { return a < b ? b - a : a - b; }
 
+// The commonest operations take a whole word at a time, in a half or a third of the instructions.
+template <class Lanes>
+struct words;
+template <int Bits, bool Signed>
+struct words<packed<Bits, Signed>> {
+  typedef packed<Bits, Signed> Lanes;
+  static constexpr unsigned tops = Bits == 8 ? 0x80808080 : 0x80008000;
+
+#ifdef HIPIFY_GPU_PASS
+  typedef typename std::conditional<Signed, short, unsigned short>::type halfword;
+  typedef halfword halfwords __attribute__((ext_vector_type(2)));
+
+  // Bytes take two turns at the tops of halfwords, where they saturate and compare as those do.
+#define HIPIFY_ON_WORD(name, operation, kept, value)                                                          \
+  static HIPIFY_INLINE unsigned name(unsigned x, unsigned y) {                                                \
+    const unsigned mask = Bits == 16 ? ~0u : kept;                                                            \
+    const halfwords odd = operation(bit_cast<halfwords>(x & mask), bit_cast<halfwords>(y & mask));            \
+    const halfwords even = operation(bit_cast<halfwords>(x) << 8, bit_cast<halfwords>(y) << 8);               \
+    return Bits == 16 ? bit_cast<unsigned>(odd)                                                               \
+                      : __builtin_amdgcn_perm(bit_cast<unsigned>(odd), bit_cast<unsigned>(even), 0x07030501); \
+  }
+#else
+#define HIPIFY_ON_WORD(name, operation, kept, value)              \
+  static HIPIFY_INLINE unsigned name(unsigned x, unsigned y) {    \
+    unsigned result = 0;                                          \
+    for (int lane = 0; lane < Lanes::count; ++lane) {             \
+      const int a = Lanes::get(x, lane), b = Lanes::get(y, lane); \
+      result |= Lanes::put(value, lane);                          \
+    }                                                             \
+    return result;                                                \
+  }
+#endif
+  HIPIFY_ON_WORD(clamped_sum, __builtin_elementwise_add_sat, 0xff00ff00, Lanes::clamp(a + b))
+  HIPIFY_ON_WORD(clamped_difference, __builtin_elementwise_sub_sat, 0xff00ff00, Lanes::clamp(a - b))
+  HIPIFY_ON_WORD(larger, __builtin_elementwise_max, ~0u, greater(a, b))
+  HIPIFY_ON_WORD(smaller, __builtin_elementwise_min, ~0u, lesser(a, b))
+#undef HIPIFY_ON_WORD
+
+  // Without signs, no lane of these can carry or borrow.
+  static HIPIFY_INLINE unsigned saturated_sum(unsigned x, unsigned y) {
+    return Signed ? clamped_sum(x, y) : smaller(x, ~y) + y;
+  }
+  static HIPIFY_INLINE unsigned saturated_difference(unsigned x, unsigned y) {
+    return Signed ? clamped_difference(x, y) : larger(x, y) - y;
+  }
+  static HIPIFY_INLINE unsigned distances(unsigned x, unsigned y) {
+    return Signed ? difference(larger(x, y), smaller(x, y)) : larger(x, y) - smaller(x, y);
+  }
+
+  static HIPIFY_INLINE unsigned sum_of_distances(unsigned x, unsigned y) {
+    x ^= Signed ? tops : 0, y ^= Signed ? tops : 0;
+#ifdef HIPIFY_GPU_PASS
+    return Bits == 8 ? __builtin_amdgcn_sad_u8(x, y, 0) : __builtin_amdgcn_sad_u16(x, y, 0);
+#else
+    typedef packed<Bits, false> Sizes;
+    return dot<Sizes, Sizes>(words<Sizes>::distances(x, y), tops >> (Bits - 1), 0, 0);
+#endif
+  }
+
+  // The top bits are left out, so that nothing carries from lane to lane.
+  static HIPIFY_INLINE unsigned sum(unsigned x, unsigned y) { return ((x & ~tops) + (y & ~tops)) ^ ((x ^ y) & tops); }
+  static HIPIFY_INLINE unsigned difference(unsigned x, unsigned y) {
+    return ((x | tops) - (y & ~tops)) ^ (~(x ^ y) & tops);
+  }
+
+  // A comparison's result is in the top bit of each lane, above rubbish.
+  static HIPIFY_INLINE unsigned ne(unsigned x, unsigned y) { return (((x ^ y) & ~tops) + ~tops) | (x ^ y); }
+  static HIPIFY_INLINE unsigned eq(unsigned x, unsigned y) { return ~ne(x, y); }
+  static HIPIFY_INLINE unsigned ge(unsigned x, unsigned y) {
+    return ((x ^ y) & (Signed ? y : x)) | (~(x ^ y) & ((x | tops) - (y & ~tops)));
+  }
+  static HIPIFY_INLINE unsigned le(unsigned x, unsigned y) { return ge(y, x); }
+  static HIPIFY_INLINE unsigned lt(unsigned x, unsigned y) { return ~ge(x, y); }
+  static HIPIFY_INLINE unsigned gt(unsigned x, unsigned y) { return ~ge(y, x); }
+
+  static HIPIFY_INLINE unsigned as_ones(unsigned result) { return (result & tops) >> (Bits - 1); }
+  static HIPIFY_INLINE unsigned as_masks(unsigned result) {
+#ifdef HIPIFY_GPU_PASS
+    typedef short with_signs __attribute__((ext_vector_type(2)));
+    // The selector 12 gives a byte of zeros, and 13 one of ones.
+    return Bits == 8 ? __builtin_amdgcn_perm(0, 0, as_ones(result) | 0x0c0c0c0c)
+                     : bit_cast<unsigned>(bit_cast<with_signs>(result) >> 15);
+#else
+    return as_ones(result) * Lanes::ones;
+#endif
+  }
+};
+
 }  // namespace detail
 }  // namespace hipify
 
@@ -63,22 +153,28 @@ HIPIFY_INLINE int distance(int a, int b) { return a < b ? b - a : a - b; }
   HIPIFY_FN unsigned name(unsigned x, unsigned y) { HIPIFY_SUM(Layout, x, y, 0, Lanes::put(value, lane)) }
 #define HIPIFY_TERNARY(name, Layout, value) \
   HIPIFY_FN unsigned name(unsigned x, unsigned y, unsigned z) { HIPIFY_SUM(Layout, x, y, z, Lanes::put(value, lane)) }
-#define HIPIFY_COMPARISON(name, Layout, test) \
-  HIPIFY_BINARY(__vcmp##name, Layout, -(test)) HIPIFY_BINARY(__vset##name, Layout, test)
+#define HIPIFY_ON_WHOLE(name, Layout, ...)                       \
+  HIPIFY_FN unsigned name(unsigned x, unsigned y) {              \
+    typedef ::hipify::detail::words<::hipify::detail::Layout> w; \
+    return __VA_ARGS__;                                          \
+  }
+#define HIPIFY_COMPARE_BY(test, suffix, Layout)                             \
+  HIPIFY_ON_WHOLE(__vcmp##test##suffix, Layout, w::as_masks(w::test(x, y))) \
+  HIPIFY_ON_WHOLE(__vset##test##suffix, Layout, w::as_ones(w::test(x, y)))
 
 // `sign` is s or u, and n the number of lanes.
-#define HIPIFY_BY_SIGN(sign, n)                                        \
-  HIPIFY_BINARY(__vadd##sign##s##n, sign##n, Lanes::clamp(a + b))      \
-  HIPIFY_BINARY(__vsub##sign##s##n, sign##n, Lanes::clamp(a - b))      \
-  HIPIFY_BINARY(__vavg##sign##n, sign##n, (a + b + (a + b >= 0)) >> 1) \
-  HIPIFY_BINARY(__vabsdiff##sign##n, sign##n, d::distance(a, b))       \
-  HIPIFY_BINARY(__vmax##sign##n, sign##n, d::greater(a, b))            \
-  HIPIFY_BINARY(__vmin##sign##n, sign##n, d::lesser(a, b))             \
-  HIPIFY_COMPARISON(ge##sign##n, sign##n, a >= b)                      \
-  HIPIFY_COMPARISON(gt##sign##n, sign##n, a > b)                       \
-  HIPIFY_COMPARISON(le##sign##n, sign##n, a <= b)                      \
-  HIPIFY_COMPARISON(lt##sign##n, sign##n, a < b)                       \
-  HIPIFY_FN unsigned __vsad##sign##n(unsigned x, unsigned y) { HIPIFY_SUM(sign##n, x, y, 0, d::distance(a, b)) }
+#define HIPIFY_BY_SIGN(sign, n)                                               \
+  HIPIFY_ON_WHOLE(__vadd##sign##s##n, sign##n, w::saturated_sum(x, y))        \
+  HIPIFY_ON_WHOLE(__vsub##sign##s##n, sign##n, w::saturated_difference(x, y)) \
+  HIPIFY_BINARY(__vavg##sign##n, sign##n, (a + b + (a + b >= 0)) >> 1)        \
+  HIPIFY_ON_WHOLE(__vabsdiff##sign##n, sign##n, w::distances(x, y))           \
+  HIPIFY_ON_WHOLE(__vmax##sign##n, sign##n, w::larger(x, y))                  \
+  HIPIFY_ON_WHOLE(__vmin##sign##n, sign##n, w::smaller(x, y))                 \
+  HIPIFY_COMPARE_BY(ge, sign##n, sign##n)                                     \
+  HIPIFY_COMPARE_BY(gt, sign##n, sign##n)                                     \
+  HIPIFY_COMPARE_BY(le, sign##n, sign##n)                                     \
+  HIPIFY_COMPARE_BY(lt, sign##n, sign##n)                                     \
+  HIPIFY_ON_WHOLE(__vsad##sign##n, sign##n, w::sum_of_distances(x, y))
 #define HIPIFY_BY_COUNT(n)                                         \
   HIPIFY_BY_SIGN(s, n)                                             \
   HIPIFY_BY_SIGN(u, n)                                             \
@@ -86,11 +182,13 @@ HIPIFY_INLINE int distance(int a, int b) { return a < b ? b - a : a - b; }
   HIPIFY_UNARY(__vabsss##n, s##n, Lanes::clamp(d::distance(a, 0))) \
   HIPIFY_UNARY(__vneg##n, s##n, -a)                                \
   HIPIFY_UNARY(__vnegss##n, s##n, Lanes::clamp(-a))                \
-  HIPIFY_BINARY(__vadd##n, u##n, a + b)                            \
-  HIPIFY_BINARY(__vsub##n, u##n, a - b)                            \
   HIPIFY_BINARY(__vhaddu##n, u##n, (a + b) >> 1)                   \
-  HIPIFY_COMPARISON(eq##n, u##n, a == b)                           \
-  HIPIFY_COMPARISON(ne##n, u##n, a != b)
+  HIPIFY_COMPARE_BY(eq, n, u##n)                                   \
+  HIPIFY_COMPARE_BY(ne, n, u##n)
+HIPIFY_BINARY(__vadd2, u2, a + b)
+HIPIFY_BINARY(__vsub2, u2, a - b)
+HIPIFY_ON_WHOLE(__vadd4, u4, w::sum(x, y))
+HIPIFY_ON_WHOLE(__vsub4, u4, w::difference(x, y))
 HIPIFY_BY_COUNT(2)
 HIPIFY_BY_COUNT(4)
 
@@ -163,7 +261,8 @@ HIPIFY_DOT_PRODUCTS(unsigned, u, ushort2, uchar4)
 #undef HIPIFY_UNARY
 #undef HIPIFY_BINARY
 #undef HIPIFY_TERNARY
-#undef HIPIFY_COMPARISON
+#undef HIPIFY_ON_WHOLE
+#undef HIPIFY_COMPARE_BY
 #undef HIPIFY_BY_SIGN
 #undef HIPIFY_BY_COUNT
 #undef HIPIFY_ON_WORDS

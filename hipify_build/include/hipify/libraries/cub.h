@@ -14,6 +14,23 @@
 namespace cub {
 using namespace ::hipcub;
 
+#if HIPCUB_VERSION < 400200 && __has_include(<hipcub/device/device_for.hpp>)
+// These releases have the functions, but not in their class.
+struct DeviceFor {
+#define HIPIFY_FORWARD(name)                                       \
+  template <class... Arguments>                                    \
+  static hipError_t name(Arguments&&... arguments) {               \
+    return ::hipcub::name(static_cast<Arguments&&>(arguments)...); \
+  }
+  HIPIFY_FORWARD(Bulk)
+  HIPIFY_FORWARD(ForEach)
+  HIPIFY_FORWARD(ForEachCopy)
+  HIPIFY_FORWARD(ForEachCopyN)
+  HIPIFY_FORWARD(ForEachN)
+#undef HIPIFY_FORWARD
+};
+#endif
+
 inline int CurrentDevice() {
   int device = -1;
   return hipGetDevice(&device) == hipSuccess ? device : -1;

@@ -18,7 +18,9 @@ using namespace ::std;
 #if __cplusplus < 202002L
 struct identity {
   template <class T>
-  constexpr T&& operator()(T&& value) const { return static_cast<T&&>(value); }
+  constexpr T&& operator()(T&& value) const {
+    return static_cast<T&&>(value);
+  }
 };
 #endif
 }  // namespace std
@@ -45,7 +47,9 @@ struct minimum {
 template <>
 struct minimum<void> {
   template <class T, class U>
-  constexpr typename ::std::common_type<T, U>::type operator()(const T& a, const U& b) const { return a < b ? a : b; }
+  constexpr typename ::std::common_type<T, U>::type operator()(const T& a, const U& b) const {
+    return a < b ? a : b;
+  }
 };
 
 template <class T = void>
@@ -55,7 +59,9 @@ struct maximum {
 template <>
 struct maximum<void> {
   template <class T, class U>
-  constexpr typename ::std::common_type<T, U>::type operator()(const T& a, const U& b) const { return a < b ? b : a; }
+  constexpr typename ::std::common_type<T, U>::type operator()(const T& a, const U& b) const {
+    return a < b ? b : a;
+  }
 };
 
 // clang sees a device lambda's return type from the host too, so the claim only has to be passed through.

@@ -2,6 +2,7 @@
 #ifndef HIPIFY_LIBCU_ATOMIC_H
 #define HIPIFY_LIBCU_ATOMIC_H
 
+#include <hipify/detail/coherent.h>
 #include <hipify/libraries/libcu_namespace.h>
 #include <hipify/libraries/libcu.h>
 #include <hipify/libraries/libcu_wait.h>
@@ -13,7 +14,12 @@ extern "C++" {
 
 namespace HIPIFY_LIBCU {
 
-enum thread_scope { thread_scope_system = 0, thread_scope_device = 1, thread_scope_block = 2, thread_scope_thread = 10 };
+enum thread_scope {
+  thread_scope_system = 0,
+  thread_scope_device = 1,
+  thread_scope_block = 2,
+  thread_scope_thread = 10
+};
 
 using ::std::memory_order;
 using ::std::memory_order_acq_rel;
@@ -26,16 +32,17 @@ using ::std::memory_order_seq_cst;
 }  // namespace HIPIFY_LIBCU
 
 #ifdef __HIP_DEVICE_COMPILE__
-#define HIPIFY_SCOPE                                                        \
-  (Scope == ::HIPIFY_LIBCU::thread_scope_system   ? __HIP_MEMORY_SCOPE_SYSTEM       \
-   : Scope == ::HIPIFY_LIBCU::thread_scope_device ? __HIP_MEMORY_SCOPE_AGENT        \
-                                          : __HIP_MEMORY_SCOPE_WORKGROUP)
+#define HIPIFY_SCOPE                                                          \
+  (Scope == ::HIPIFY_LIBCU::thread_scope_system   ? __HIP_MEMORY_SCOPE_SYSTEM \
+   : Scope == ::HIPIFY_LIBCU::thread_scope_device ? __HIP_MEMORY_SCOPE_AGENT  \
+                                                  : __HIP_MEMORY_SCOPE_WORKGROUP)
 #define HIPIFY_ATOMIC(device, host, ...) __hip_atomic_##device(__VA_ARGS__, HIPIFY_SCOPE)
 #define HIPIFY_SWAP_IF(at, expected, desired, ...) \
   __hip_atomic_compare_exchange_strong(at, expected, desired, __VA_ARGS__, HIPIFY_SCOPE)
 #else
 #define HIPIFY_ATOMIC(device, host, ...) __atomic_##host(__VA_ARGS__)
-#define HIPIFY_SWAP_IF(at, expected, desired, ...) __atomic_compare_exchange_n(at, expected, desired, false, __VA_ARGS__)
+#define HIPIFY_SWAP_IF(at, expected, desired, ...) \
+  __atomic_compare_exchange_n(at, expected, desired, false, __VA_ARGS__)
 #endif
 #define HIPIFY_ORDER ::std::memory_order order = ::std::memory_order_seq_cst
 
@@ -44,10 +51,22 @@ namespace libcu {
 
 template <size_t Bytes>
 struct word;
-template <> struct word<1> { typedef unsigned char __attribute__((may_alias)) type; };
-template <> struct word<2> { typedef unsigned short __attribute__((may_alias)) type; };
-template <> struct word<4> { typedef unsigned __attribute__((may_alias)) type; };
-template <> struct word<8> { typedef unsigned long long __attribute__((may_alias)) type; };
+template <>
+struct word<1> {
+  typedef unsigned char __attribute__((may_alias)) type;
+};
+template <>
+struct word<2> {
+  typedef unsigned short __attribute__((may_alias)) type;
+};
+template <>
+struct word<4> {
+  typedef unsigned __attribute__((may_alias)) type;
+};
+template <>
+struct word<8> {
+  typedef unsigned long long __attribute__((may_alias)) type;
+};
 
 template <class To, class From>
 __host__ __device__ To same_bits(From from) {
@@ -64,10 +83,20 @@ class operations : public Place {
 
   __host__ __device__ bits* at() const volatile { return reinterpret_cast<bits*>(this->address()); }
 
+  __host__ __device__ bool has_bitwise() const volatile {
+#ifdef __HIP_DEVICE_COMPILE__
+    return detail::has_every_atomic<Scope == ::HIPIFY_LIBCU::thread_scope_system ? detail::system_scope
+                                                                                 : detail::device_scope>(at());
+#else
+    return true;
+#endif
+  }
+
   template <class Change>
   __host__ __device__ T update(Change change, ::std::memory_order order) const volatile {
     T seen = load(::std::memory_order_relaxed);
-    while (!compare_exchange_strong(seen, change(seen), order)) {}
+    while (!compare_exchange_strong(seen, change(seen), order)) {
+    }
     return seen;
   }
   __host__ __device__ T add(step value, ::std::memory_order order, ::std::true_type) const volatile {
@@ -84,7 +113,9 @@ class operations : public Place {
   using Place::Place;
 
   __host__ __device__ bool is_lock_free() const volatile { return true; }
-  __host__ __device__ T load(HIPIFY_ORDER) const volatile { return same_bits<T>(HIPIFY_ATOMIC(load, load_n, at(), int(order))); }
+  __host__ __device__ T load(HIPIFY_ORDER) const volatile {
+    return same_bits<T>(HIPIFY_ATOMIC(load, load_n, at(), int(order)));
+  }
   __host__ __device__ void store(T value, HIPIFY_ORDER) const volatile {
     HIPIFY_ATOMIC(store, store_n, at(), same_bits<bits>(value), int(order));
   }
@@ -116,7 +147,9 @@ class operations : public Place {
   __host__ __device__ void notify_one() const volatile {}
   __host__ __device__ void notify_all() const volatile {}
 
-  __host__ __device__ T fetch_add(step value, HIPIFY_ORDER) const volatile { return add(value, order, ::std::is_integral<T>()); }
+  __host__ __device__ T fetch_add(step value, HIPIFY_ORDER) const volatile {
+    return add(value, order, ::std::is_integral<T>());
+  }
   __host__ __device__ T fetch_sub(step value, HIPIFY_ORDER) const volatile {
     return ::std::is_integral<T>::value ? fetch_add(same_bits<step>(bits(0 - same_bits<bits>(value))), order)
                                         : update([value](T old) { return T(old - value); }, order);
@@ -127,11 +160,12 @@ class operations : public Place {
   __host__ __device__ T fetch_max(T value, HIPIFY_ORDER) const volatile {
     return update([value](T old) { return old < value ? value : old; }, order);
   }
-#define HIPIFY_BITWISE(name, symbol)                                                                    \
-  __host__ __device__ T name(T value, HIPIFY_ORDER) const volatile {                                             \
-    return same_bits<T>(HIPIFY_ATOMIC(name, name, at(), same_bits<bits>(value), int(order)));           \
-  }                                                                                                     \
-  __host__ __device__ T operator symbol##=(T value) const volatile { return name(value) symbol value; }
+#define HIPIFY_BITWISE(name, symbol)                                                          \
+  __host__ __device__ T name(T value, HIPIFY_ORDER) const volatile {                          \
+    if (!has_bitwise()) return update([value](T old) { return T(old symbol value); }, order); \
+    return same_bits<T>(HIPIFY_ATOMIC(name, name, at(), same_bits<bits>(value), int(order))); \
+  }                                                                                           \
+  __host__ __device__ T operator symbol## = (T value) const volatile { return name(value) symbol value; }
   HIPIFY_BITWISE(fetch_and, &)
   HIPIFY_BITWISE(fetch_or, |)
   HIPIFY_BITWISE(fetch_xor, ^)
@@ -202,7 +236,9 @@ struct atomic_ref : ::hipify::libcu::operations_at<typename ::std::remove_cv<T>:
 __host__ __device__ inline void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
   if (order == memory_order_relaxed || scope == thread_scope_thread) return;
 #ifdef __HIP_DEVICE_COMPILE__
-  scope == thread_scope_block ? __threadfence_block() : scope == thread_scope_device ? __threadfence() : __threadfence_system();
+  scope == thread_scope_block    ? __threadfence_block()
+  : scope == thread_scope_device ? __threadfence()
+                                 : __threadfence_system();
 #else
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 #endif
@@ -231,40 +267,68 @@ class atomic_flag {
 };
 
 #define HIPIFY_ALIAS(name, Type) typedef atomic<Type> atomic_##name;
-HIPIFY_ALIAS(bool, bool) HIPIFY_ALIAS(char, char) HIPIFY_ALIAS(schar, signed char) HIPIFY_ALIAS(uchar, unsigned char)
-HIPIFY_ALIAS(short, short) HIPIFY_ALIAS(ushort, unsigned short) HIPIFY_ALIAS(int, int) HIPIFY_ALIAS(uint, unsigned)
-HIPIFY_ALIAS(long, long) HIPIFY_ALIAS(ulong, unsigned long) HIPIFY_ALIAS(llong, long long)
-HIPIFY_ALIAS(ullong, unsigned long long) HIPIFY_ALIAS(size_t, ::size_t) HIPIFY_ALIAS(ptrdiff_t, ::ptrdiff_t)
-HIPIFY_ALIAS(int8_t, ::int8_t) HIPIFY_ALIAS(int16_t, ::int16_t) HIPIFY_ALIAS(int32_t, ::int32_t)
-HIPIFY_ALIAS(int64_t, ::int64_t) HIPIFY_ALIAS(uint8_t, ::uint8_t) HIPIFY_ALIAS(uint16_t, ::uint16_t)
-HIPIFY_ALIAS(uint32_t, ::uint32_t) HIPIFY_ALIAS(uint64_t, ::uint64_t)
+HIPIFY_ALIAS(bool, bool)
+HIPIFY_ALIAS(char, char)
+HIPIFY_ALIAS(schar, signed char)
+HIPIFY_ALIAS(uchar, unsigned char)
+HIPIFY_ALIAS(short, short)
+HIPIFY_ALIAS(ushort, unsigned short)
+HIPIFY_ALIAS(int, int)
+HIPIFY_ALIAS(uint, unsigned)
+HIPIFY_ALIAS(long, long)
+HIPIFY_ALIAS(ulong, unsigned long)
+HIPIFY_ALIAS(llong, long long)
+HIPIFY_ALIAS(ullong, unsigned long long)
+HIPIFY_ALIAS(size_t, ::size_t)
+HIPIFY_ALIAS(ptrdiff_t, ::ptrdiff_t)
+HIPIFY_ALIAS(int8_t, ::int8_t)
+HIPIFY_ALIAS(int16_t, ::int16_t)
+HIPIFY_ALIAS(int32_t, ::int32_t)
+HIPIFY_ALIAS(int64_t, ::int64_t)
+HIPIFY_ALIAS(uint8_t, ::uint8_t)
+HIPIFY_ALIAS(uint16_t, ::uint16_t)
+HIPIFY_ALIAS(uint32_t, ::uint32_t)
+HIPIFY_ALIAS(uint64_t, ::uint64_t)
 #undef HIPIFY_ALIAS
 
 // The members again, as functions in the style of C.
-#define HIPIFY_AS(function, member)                                                                     \
-  template <class Atomic, class... Rest>                                                                \
+#define HIPIFY_AS(function, member)                                                                      \
+  template <class Atomic, class... Rest>                                                                 \
   __host__ __device__ auto function(Atomic* object, Rest... rest) -> decltype(object->member(rest...)) { \
-    return object->member(rest...);                                                                     \
+    return object->member(rest...);                                                                      \
   }
 #define HIPIFY_BOTH(prefix, member) HIPIFY_AS(prefix##member, member) HIPIFY_AS(prefix##member##_explicit, member)
-HIPIFY_BOTH(atomic_, load) HIPIFY_BOTH(atomic_, store) HIPIFY_BOTH(atomic_, exchange) HIPIFY_BOTH(atomic_, wait)
-HIPIFY_BOTH(atomic_, fetch_add) HIPIFY_BOTH(atomic_, fetch_sub) HIPIFY_BOTH(atomic_, fetch_and)
-HIPIFY_BOTH(atomic_, fetch_or) HIPIFY_BOTH(atomic_, fetch_xor)
-HIPIFY_BOTH(atomic_flag_, test) HIPIFY_BOTH(atomic_flag_, test_and_set) HIPIFY_BOTH(atomic_flag_, clear)
+HIPIFY_BOTH(atomic_, load)
+HIPIFY_BOTH(atomic_, store)
+HIPIFY_BOTH(atomic_, exchange)
+HIPIFY_BOTH(atomic_, wait)
+HIPIFY_BOTH(atomic_, fetch_add)
+HIPIFY_BOTH(atomic_, fetch_sub)
+HIPIFY_BOTH(atomic_, fetch_and)
+HIPIFY_BOTH(atomic_, fetch_or)
+HIPIFY_BOTH(atomic_, fetch_xor)
+HIPIFY_BOTH(atomic_flag_, test)
+HIPIFY_BOTH(atomic_flag_, test_and_set)
+HIPIFY_BOTH(atomic_flag_, clear)
 HIPIFY_BOTH(atomic_flag_, wait)
-HIPIFY_AS(atomic_init, store) HIPIFY_AS(atomic_notify_one, notify_one) HIPIFY_AS(atomic_notify_all, notify_all)
-HIPIFY_AS(atomic_flag_notify_one, notify_one) HIPIFY_AS(atomic_flag_notify_all, notify_all)
+HIPIFY_AS(atomic_init, store)
+HIPIFY_AS(atomic_notify_one, notify_one)
+HIPIFY_AS(atomic_notify_all, notify_all)
+HIPIFY_AS(atomic_flag_notify_one, notify_one)
+HIPIFY_AS(atomic_flag_notify_all, notify_all)
 #undef HIPIFY_BOTH
 #undef HIPIFY_AS
 
-#define HIPIFY_SWAP_AS(function)                                                                    \
-  template <class Atomic, class T, class... Rest>                                                   \
-  __host__ __device__ auto function(Atomic* object, T* expected, Rest... rest)                      \
-      -> decltype(object->compare_exchange_strong(*expected, rest...)) {                            \
-    return object->compare_exchange_strong(*expected, rest...);                                     \
+#define HIPIFY_SWAP_AS(function)                                               \
+  template <class Atomic, class T, class... Rest>                              \
+  __host__ __device__ auto function(Atomic* object, T* expected, Rest... rest) \
+      -> decltype(object->compare_exchange_strong(*expected, rest...)) {       \
+    return object->compare_exchange_strong(*expected, rest...);                \
   }
-HIPIFY_SWAP_AS(atomic_compare_exchange_strong) HIPIFY_SWAP_AS(atomic_compare_exchange_strong_explicit)
-HIPIFY_SWAP_AS(atomic_compare_exchange_weak) HIPIFY_SWAP_AS(atomic_compare_exchange_weak_explicit)
+HIPIFY_SWAP_AS(atomic_compare_exchange_strong)
+HIPIFY_SWAP_AS(atomic_compare_exchange_strong_explicit)
+HIPIFY_SWAP_AS(atomic_compare_exchange_weak)
+HIPIFY_SWAP_AS(atomic_compare_exchange_weak_explicit)
 #undef HIPIFY_SWAP_AS
 
 __host__ __device__ inline void atomic_signal_fence(memory_order) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }

@@ -62,7 +62,9 @@ struct hipify_ties : ::std::tuple<Types&...> {
   hipify_ties(const hipify_ties&) = default;
   constexpr void operator=(const hipify_ties& values) { assign(values, ::std::index_sequence_for<Types...>()); }
   template <class Values>
-  constexpr void operator=(const Values& values) { assign(values, ::std::index_sequence_for<Types...>()); }
+  constexpr void operator=(const Values& values) {
+    assign(values, ::std::index_sequence_for<Types...>());
+  }
 
  private:
   template <class Values, ::std::size_t... Index>
@@ -72,16 +74,22 @@ struct hipify_ties : ::std::tuple<Types&...> {
 };
 
 template <class... Types>
-HIPIFY_ON_DEVICE hipify_ties<Types...> tie(Types&... places) { return hipify_ties<Types...>(places...); }
+HIPIFY_ON_DEVICE hipify_ties<Types...> tie(Types&... places) {
+  return hipify_ties<Types...>(places...);
+}
 #undef HIPIFY_ON_DEVICE
 #endif
 
 template <class To, class From>
-constexpr To bit_cast(const From& from) { return __builtin_bit_cast(To, from); }
+constexpr To bit_cast(const From& from) {
+  return __builtin_bit_cast(To, from);
+}
 
-#define HIPIFY_ON_BITS(Result, name, ...)                                   \
-  template <class T>                                                        \
-  constexpr ::std::enable_if_t<::std::is_unsigned_v<T> && sizeof(T) <= 8, Result> name(T value) { return __VA_ARGS__; }
+#define HIPIFY_ON_BITS(Result, name, ...)                                                         \
+  template <class T>                                                                              \
+  constexpr ::std::enable_if_t<::std::is_unsigned_v<T> && sizeof(T) <= 8, Result> name(T value) { \
+    return __VA_ARGS__;                                                                           \
+  }
 HIPIFY_ON_BITS(int, popcount, __builtin_popcountll(value))
 HIPIFY_ON_BITS(int, bit_width, value ? 64 - __builtin_clzll(value) : 0)
 HIPIFY_ON_BITS(int, countl_zero, 8 * sizeof(T) - ::HIPIFY_LIBCU::std::bit_width(value))
@@ -99,7 +107,9 @@ constexpr T rotl(T value, int count) {
   return left ? T(value << left | value >> (bits - left)) : value;
 }
 template <class T>
-constexpr T rotr(T value, int count) { return ::HIPIFY_LIBCU::std::rotl(value, -count); }
+constexpr T rotr(T value, int count) {
+  return ::HIPIFY_LIBCU::std::rotl(value, -count);
+}
 
 inline constexpr ::std::size_t dynamic_extent = -1;
 

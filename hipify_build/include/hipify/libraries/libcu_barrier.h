@@ -156,8 +156,8 @@ __host__ __device__ async_contract_fulfillment memcpy_async(void* to, const void
 }
 
 template <class Group, class Size, class Sync>
-__host__ __device__ async_contract_fulfillment memcpy_async(const Group& group, void* to, const void* from,
-                                                            Size bytes, Sync&) {
+__host__ __device__ async_contract_fulfillment memcpy_async(const Group& group, void* to, const void* from, Size bytes,
+                                                            Sync&) {
   ::hipify::copy_share<hipify_alignment<Size>::value>(group.thread_rank(), group.size(), to, from, bytes);
   return async_contract_fulfillment::none;
 }

@@ -1,8 +1,8 @@
-// Where our libcu++ is declared. rocThrust and hipCUB may bring in ROCm's libhipcxx, which fills namespace `cuda` too.
-// Beside it ours lies elsewhere, and `cuda::name` finds ours only if libhipcxx has not declared that name.
+// Where our libcu++ is declared. NVIDIA's own, or ROCm's libhipcxx, may fill namespace `cuda` too.
+// Beside one of those ours lies elsewhere, and `cuda::name` finds ours only if the other has not declared that name.
 #ifndef HIPIFY_LIBCU
 
-#if defined(__cplusplus) && __has_include(<hip/std/type_traits>)
+#if defined(__cplusplus) && (__has_include(<hip/std/type_traits>) || __has_include(<cuda/std/detail/__config>))
 #define HIPIFY_LIBCU hipify_libcu
 extern "C++" {
 namespace hipify_libcu {

@@ -56,8 +56,7 @@ class pipeline {
  public:
   template <uint8_t Stages>
   __host__ __device__ pipeline(pipeline_shared_state<Scope, Stages>* state, unsigned filling, unsigned emptying)
-      : stages_(state->stages), members_(&state->members), count_(Stages), producers_(filling),
-        consumers_(emptying) {}
+      : stages_(state->stages), members_(&state->members), count_(Stages), producers_(filling), consumers_(emptying) {}
   pipeline(pipeline&&) = default;
 
   __host__ __device__ void producer_acquire() {
@@ -88,7 +87,9 @@ class pipeline<thread_scope_thread> {
   __host__ __device__ void producer_commit() {}
   __host__ __device__ void consumer_wait() {}
   template <class Duration>
-  __host__ __device__ bool consumer_wait_for(const Duration&) { return true; }
+  __host__ __device__ bool consumer_wait_for(const Duration&) {
+    return true;
+  }
   __host__ __device__ void consumer_release() {}
   __host__ __device__ bool quit() { return true; }
 };

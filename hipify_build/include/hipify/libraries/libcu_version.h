@@ -1,6 +1,8 @@
 // <cuda/version>: the release of libcu++ whose interface these headers follow.
 #if __has_include(<hip/std/type_traits>)
 #include <hip/std/version>  // libhipcxx reads these macros too, so they must be its own
+#elif __has_include(<cuda/std/__cccl/version.h>)
+#include <cuda/std/__cccl/version.h>
 #elif !defined(CCCL_VERSION)
 #define CCCL_VERSION 2005000
 #define CCCL_MAJOR_VERSION 2

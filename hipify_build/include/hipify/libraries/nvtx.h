@@ -21,11 +21,19 @@ typedef struct nvtxDomainRegistration_st* nvtxDomainHandle_t;
 typedef struct nvtxStringRegistration_st* nvtxStringHandle_t;
 typedef enum { NVTX_COLOR_UNKNOWN, NVTX_COLOR_ARGB } nvtxColorType_t;
 typedef enum {
-  NVTX_MESSAGE_UNKNOWN, NVTX_MESSAGE_TYPE_ASCII, NVTX_MESSAGE_TYPE_UNICODE, NVTX_MESSAGE_TYPE_REGISTERED
+  NVTX_MESSAGE_UNKNOWN,
+  NVTX_MESSAGE_TYPE_ASCII,
+  NVTX_MESSAGE_TYPE_UNICODE,
+  NVTX_MESSAGE_TYPE_REGISTERED
 } nvtxMessageType_t;
 typedef enum {
-  NVTX_PAYLOAD_UNKNOWN, NVTX_PAYLOAD_TYPE_UNSIGNED_INT64, NVTX_PAYLOAD_TYPE_INT64, NVTX_PAYLOAD_TYPE_DOUBLE,
-  NVTX_PAYLOAD_TYPE_UNSIGNED_INT32, NVTX_PAYLOAD_TYPE_INT32, NVTX_PAYLOAD_TYPE_FLOAT
+  NVTX_PAYLOAD_UNKNOWN,
+  NVTX_PAYLOAD_TYPE_UNSIGNED_INT64,
+  NVTX_PAYLOAD_TYPE_INT64,
+  NVTX_PAYLOAD_TYPE_DOUBLE,
+  NVTX_PAYLOAD_TYPE_UNSIGNED_INT32,
+  NVTX_PAYLOAD_TYPE_INT32,
+  NVTX_PAYLOAD_TYPE_FLOAT
 } nvtxPayloadType_t;
 
 typedef union {
@@ -117,18 +125,18 @@ static inline const char* hipifyNvtxMessage(const nvtxEventAttributes_t* event, 
   }
 }
 
-#define HIPIFY_NVTX_FORMS(Result, name, give)                                                               \
-  static inline Result nvtx##name##W(const wchar_t* message) {                                              \
-    hipifyNvtxBuffer buffer;                                                                                \
-    give nvtx##name##A(hipifyNvtxNarrow(message, &buffer));                                                 \
-  }                                                                                                         \
-  static inline Result nvtx##name##Ex(const nvtxEventAttributes_t* event) {                                 \
-    hipifyNvtxBuffer buffer;                                                                                \
-    give nvtx##name##A(hipifyNvtxMessage(event, &buffer));                                                  \
-  }                                                                                                         \
+#define HIPIFY_NVTX_FORMS(Result, name, give)                                                                \
+  static inline Result nvtx##name##W(const wchar_t* message) {                                               \
+    hipifyNvtxBuffer buffer;                                                                                 \
+    give nvtx##name##A(hipifyNvtxNarrow(message, &buffer));                                                  \
+  }                                                                                                          \
+  static inline Result nvtx##name##Ex(const nvtxEventAttributes_t* event) {                                  \
+    hipifyNvtxBuffer buffer;                                                                                 \
+    give nvtx##name##A(hipifyNvtxMessage(event, &buffer));                                                   \
+  }                                                                                                          \
   static inline Result nvtxDomain##name##Ex(nvtxDomainHandle_t domain, const nvtxEventAttributes_t* event) { \
-    (void)domain;                                                                                           \
-    give nvtx##name##Ex(event);                                                                             \
+    (void)domain;                                                                                            \
+    give nvtx##name##Ex(event);                                                                              \
   }
 HIPIFY_NVTX_FORMS(void, Mark, )
 HIPIFY_NVTX_FORMS(int, RangePush, return)
@@ -136,7 +144,9 @@ HIPIFY_NVTX_FORMS(nvtxRangeId_t, RangeStart, return)
 #undef HIPIFY_NVTX_FORMS
 
 static inline int nvtxDomainRangePop(nvtxDomainHandle_t domain) { return (void)domain, nvtxRangePop(); }
-static inline void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t range) { (void)domain, nvtxRangeEnd(range); }
+static inline void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t range) {
+  (void)domain, nvtxRangeEnd(range);
+}
 static inline nvtxDomainHandle_t nvtxDomainCreateA(const char* name) { return (void)name, (nvtxDomainHandle_t)NULL; }
 static inline void nvtxDomainDestroy(nvtxDomainHandle_t domain) { (void)domain; }
 static inline void nvtxInitialize(const void* reserved) { (void)reserved; }

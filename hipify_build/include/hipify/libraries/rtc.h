@@ -139,15 +139,18 @@ static inline hiprtcResult hipifyCompileByHipRtc(nvrtcProgram program, const hip
 static inline hiprtcResult hipifyCompileSomehow(nvrtcProgram program, const hipifyRtcOptions* options) {
   char *from_tool = NULL, *from_hiprtc = NULL;
   program->reply = hipifyCompileByTool(program, options, &from_tool);
-  const hiprtcResult result = program->reply.size ? HIPRTC_SUCCESS : hipifyCompileByHipRtc(program, options, &from_hiprtc);
+  const hiprtcResult result =
+      program->reply.size ? HIPRTC_SUCCESS : hipifyCompileByHipRtc(program, options, &from_hiprtc);
   hipifyAppend(&program->log, "%s", from_tool ? from_tool : "");
   if (!program->reply.at || (!program->reply.size && result == HIPRTC_SUCCESS))
-    hipifyAppend(&program->log,
-                 "hipify-build: hipify-nvcc %s, so hipRTC is used. It does not translate inline PTX, and of the "
-                 "toolkit's headers it has only " HIPIFY_RTC_HEADER_NAMES ". Threads of a wavefront that wait for "
-                 "one another may hang or go wrong, and shifts and casts that are out of range give other results.\n%s",
-                 program->reply.at ? "could not compile this" : "did not run (put it on PATH, or name it in HIPIFY_NVCC)",
-                 from_hiprtc ? from_hiprtc : "");
+    hipifyAppend(
+        &program->log,
+        "hipify-build: hipify-nvcc %s, so hipRTC is used. It does not translate inline PTX, and of the "
+        "toolkit's headers it has only " HIPIFY_RTC_HEADER_NAMES
+        ". Threads of a wavefront that wait for "
+        "one another may hang or go wrong, and shifts and casts that are out of range give other results.\n%s",
+        program->reply.at ? "could not compile this" : "did not run (put it on PATH, or name it in HIPIFY_NVCC)",
+        from_hiprtc ? from_hiprtc : "");
   free(from_tool), free(from_hiprtc);
   return result;
 }
@@ -188,7 +191,8 @@ static inline hiprtcResult nvrtcGetLoweredName(nvrtcProgram program, const char*
   if (program->compiled) return hiprtcGetLoweredName(program->compiled, expression, name);
   if (!program->reply.size) return HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
   for (int each = 0; each < program->expressions.count; ++each)
-    if (!strcmp(program->expressions.at[each], expression)) return *name = hipifyAfterNames(program, each), HIPRTC_SUCCESS;
+    if (!strcmp(program->expressions.at[each], expression))
+      return *name = hipifyAfterNames(program, each), HIPRTC_SUCCESS;
   return HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
 }
 
@@ -210,7 +214,9 @@ static inline hiprtcResult nvrtcGetCUBIN(nvrtcProgram program, char* code) {
   return HIPRTC_SUCCESS;
 }
 
-static inline hiprtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) { return nvrtcGetCUBINSize(program, size); }
+static inline hiprtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) {
+  return nvrtcGetCUBINSize(program, size);
+}
 static inline hiprtcResult nvrtcGetPTX(nvrtcProgram program, char* code) { return nvrtcGetCUBIN(program, code); }
 
 #endif

@@ -43,7 +43,7 @@ constexpr int integers_equal = 32, floats_less = 4;  // LLVM's numbers for these
 // Before version 17, clang reuses the outcome of a vote inside a branch that fewer lanes take.
 template <class T>
 HIPIFY_DEVICE_INLINE T for_new_vote(T value) {
-#if __clang_major__ < 17
+#if !HIPIFY_HAS_FRESH_VOTES
   __asm__ __volatile__("" : "+v"(value));
 #endif
   return value;
@@ -76,17 +76,17 @@ struct Mfma : std::true_type {
 #else
 #define HIPIFY_SCALAR(lanes) __builtin_amdgcn_uicmp(lanes == all_lanes, 1, integers_equal)
 #endif
-#define HIPIFY_TWO_PRODUCTS_IF_ALL_READY(mfma)                                                               \
-  static HIPIFY_DEVICE_INLINE void two_products_if_all(wavefront::Lanes ready, const unsigned* x,            \
-                                                       const unsigned* y, Sums& first, Sums& second) {       \
-    __asm__("s_cmp_eq_u64 %2, -1\n\ts_cbranch_scc0 .Lhipify_skip%=\n\t"                                      \
-            mfma " %0, %3, %7, %0\n\t" mfma " %1, %5, %7, %1\n\t"                                            \
-            mfma " %0, %4, %8, %0\n\t" mfma " %1, %6, %8, %1\n\t" HIPIFY_MFMA_WAIT "\n.Lhipify_skip%=:"      \
-            : "+&v"(first), "+&v"(second)                                                                    \
-            : "s"(HIPIFY_SCALAR(ready)), "v"(from_words<Operand>(x)), "v"(from_words<Operand>(x + 2)),       \
-              "v"(from_words<Operand>(x + 4)), "v"(from_words<Operand>(x + 6)), "v"(from_words<Operand>(y)), \
-              "v"(from_words<Operand>(y + 2))                                                                \
-            : "scc");                                                                                        \
+#define HIPIFY_TWO_PRODUCTS_IF_ALL_READY(mfma)                                                                       \
+  static HIPIFY_DEVICE_INLINE void two_products_if_all(wavefront::Lanes ready, const unsigned* x, const unsigned* y, \
+                                                       Sums& first, Sums& second) {                                  \
+    __asm__("s_cmp_eq_u64 %2, -1\n\ts_cbranch_scc0 .Lhipify_skip%=\n\t" mfma " %0, %3, %7, %0\n\t" mfma              \
+            " %1, %5, %7, %1\n\t" mfma " %0, %4, %8, %0\n\t" mfma " %1, %6, %8, %1\n\t" HIPIFY_MFMA_WAIT             \
+            "\n.Lhipify_skip%=:"                                                                                     \
+            : "+&v"(first), "+&v"(second)                                                                            \
+            : "s"(HIPIFY_SCALAR(ready)), "v"(from_words<Operand>(x)), "v"(from_words<Operand>(x + 2)),               \
+              "v"(from_words<Operand>(x + 4)), "v"(from_words<Operand>(x + 6)), "v"(from_words<Operand>(y)),         \
+              "v"(from_words<Operand>(y + 2))                                                                        \
+            : "scc");                                                                                                \
   }
 
 template <>

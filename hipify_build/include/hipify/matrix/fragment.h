@@ -47,16 +47,26 @@ struct ElementKind {
   static constexpr int per_stored = Format::per_word / stored_per_word;
 };
 
-template <class T> struct Element;
-template <> struct Element<__half> : ElementKind<Half, __half> {};
-template <> struct Element<__hip_bfloat16> : ElementKind<Bfloat16, __hip_bfloat16> {};
-template <> struct Element<double> : ElementKind<Double, double> {};
-template <> struct Element<signed char> : ElementKind<Int8, signed char> {};
-template <> struct Element<unsigned char> : ElementKind<Uint8, unsigned char> {};
-template <> struct Element<nvcuda::wmma::precision::tf32> : ElementKind<Tf32, float> {};
-template <> struct Element<nvcuda::wmma::experimental::precision::s4> : ElementKind<Int4, int, void> {};
-template <> struct Element<nvcuda::wmma::experimental::precision::u4> : ElementKind<Uint4, unsigned, void> {};
-template <> struct Element<nvcuda::wmma::experimental::precision::b1> : ElementKind<BitXor, unsigned, void> {};
+template <class T>
+struct Element;
+template <>
+struct Element<__half> : ElementKind<Half, __half> {};
+template <>
+struct Element<__hip_bfloat16> : ElementKind<Bfloat16, __hip_bfloat16> {};
+template <>
+struct Element<double> : ElementKind<Double, double> {};
+template <>
+struct Element<signed char> : ElementKind<Int8, signed char> {};
+template <>
+struct Element<unsigned char> : ElementKind<Uint8, unsigned char> {};
+template <>
+struct Element<nvcuda::wmma::precision::tf32> : ElementKind<Tf32, float> {};
+template <>
+struct Element<nvcuda::wmma::experimental::precision::s4> : ElementKind<Int4, int, void> {};
+template <>
+struct Element<nvcuda::wmma::experimental::precision::u4> : ElementKind<Uint4, unsigned, void> {};
+template <>
+struct Element<nvcuda::wmma::experimental::precision::b1> : ElementKind<BitXor, unsigned, void> {};
 
 // The cores' own layout suits the one shape that nearly all code uses, for the formats whose sums are floats.
 template <int M, int N, int K, class Sum>
@@ -65,7 +75,8 @@ using SuitsCores = std::integral_constant<bool, M == 16 && N == 16 && K == 16 &&
 // The device stage defines this where it has shown that the unit cannot tell which lane holds which element.
 #ifdef HIPIFY_LAYOUT_IS_HIDDEN
 template <int M, int N, int K, class Sum, int Depth>
-using LayoutFor = typename std::conditional<SuitsCores<M, N, K, Sum>::value, CoreLayout, NvidiaLayout<M, N, Depth>>::type;
+using LayoutFor =
+    typename std::conditional<SuitsCores<M, N, K, Sum>::value, CoreLayout, NvidiaLayout<M, N, Depth>>::type;
 #else
 template <int M, int N, int K, class Sum, int Depth>
 using LayoutFor = NvidiaLayout<M, N, Depth>;
@@ -86,7 +97,8 @@ struct Operand {
   typedef typename Kind::Format Format;
   typedef LayoutFor<M, N, K, typename Format::Sum, K / (4 * Format::per_word)> Layout;
   static constexpr int elements = std::is_same<T, __half>::value ? 16 : Lines * K / 32;
-  static constexpr int words = elements / Format::per_word;
+  static constexpr int words = elements / Format::per_word, repeats = elements / (Lines * K / 32);
+  static constexpr bool is_nvidias = std::is_same<Layout, NvidiaLayout<M, N, K / (4 * Format::per_word)>>::value;
   typedef Storage<T, typename Kind::Stored, elements, elements / Kind::per_stored> Base;
 };
 

@@ -4,7 +4,7 @@
 #ifndef HIPIFY_MATRIX_LAYOUTS_H
 #define HIPIFY_MATRIX_LAYOUTS_H
 
-#include <hipify/matrix/product.h>
+#include <hipify/matrix/tiles.h>
 
 extern "C++" {
 namespace hipify {
@@ -34,41 +34,19 @@ struct NvidiaLayout {
   }
 
   template <class Format, class Sum, class Word, int AWords, int BWords>
-  static HIPIFY_DEVICE_INLINE void multiply(Sum* sums, const Word (&a)[AWords], const Word (&b)[BWords], bool saturate) {
-    matrix::multiply<Format, Format, Shape>(sums, a, b, saturate);
+  static HIPIFY_DEVICE_INLINE void multiply(Sum* sums, const Word (&a)[AWords], const Word (&b)[BWords],
+                                            bool saturate) {
+    matrix::multiply<Format, Format, Shape>(sums, a, b, saturate, true);
   }
 };
 
-// CoreLayout is for 16 by 16 by 16 in half or bfloat16: what the cores take as it is. They want eight words of some
-// operands. A fragment of half has room for them, and one of bfloat16 gets the other four from another lane.
+// CoreLayout is for 16 by 16 by 16 in half or bfloat16, on CDNA, where the warps of a wavefront may part. It needs eight
+// words of A. A fragment of half has room for them, and one of bfloat16 gets the other four from another lane.
 struct EightWords {
   unsigned words[8];
 };
 
-#if defined(HIPIFY_WMMA)
-struct CoreLayout {
-  static HIPIFY_DEVICE_INLINE Place a_place(unsigned lane, int word, int words) {
-    return {lane % 16, words == 8 ? word : lane / 16 * 4 + word};
-  }
-  static HIPIFY_DEVICE_INLINE Place b_place(unsigned lane, int word, int words) { return a_place(lane, word, words); }
-  static HIPIFY_DEVICE_INLINE Place sum_place(unsigned lane, int i) { return {2 * i + lane / 16, lane % 16}; }
-
-  static HIPIFY_DEVICE_INLINE EightWords whole(const unsigned (&words)[8]) { return bit_cast<EightWords>(words); }
-  static HIPIFY_DEVICE_INLINE EightWords whole(const unsigned (&words)[4]) {
-    EightWords line;
-#pragma unroll
-    for (int i = 0; i < 8; ++i) line.words[i] = wavefront::read(words[i % 4], wavefront::lane() % 16 + i / 4 * 16);
-    return line;
-  }
-
-  template <class Format, class Words>
-  static HIPIFY_DEVICE_INLINE void multiply(float (&sums)[8], const Words& a, const Words& b, bool /* saturate */) {
-    typedef Core<Format, Format> Unit;
-    const auto made = Unit::multiply(whole(a).words, whole(b).words, bit_cast<typename Unit::Sums>(sums));
-    __builtin_memcpy(sums, &made, sizeof sums);
-  }
-};
-#elif defined(HIPIFY_MFMA)
+#ifdef HIPIFY_MFMA
 // The first warp's lanes give an MFMA the first half of k and get the first eight rows of its result; the second
 // warp's have the rest. With zeros where one warp's rows meet the other's half of k, each warp has an 8 by 16 by 8
 // product of its own, and four of those make the whole.
@@ -108,6 +86,7 @@ struct CoreLayout {
   template <class Format, class Words>
   static HIPIFY_DEVICE_INLINE void multiply(float (&sums)[8], const Words& a, const Words& b, bool /* saturate */) {
     typedef Core<Format, Format> Unit;
+    Warp32::group().gather();
     const EightWords rows = with_zeros(whole(a));
     // Those zeros would turn an infinity of one warp into a NaN of the other.
     const wavefront::Lanes ready = Unit::finite_lanes(b);
@@ -120,7 +99,8 @@ struct CoreLayout {
 
   // Every product carries a copy of this loop, so it stays rolled. Rotating the sums keeps them in registers.
   template <class Format, class Sums>
-  static HIPIFY_DEVICE_INLINE void multiply_by_lanes(Sums& upper, Sums& lower, const EightWords& rows, const unsigned* b) {
+  static HIPIFY_DEVICE_INLINE void multiply_by_lanes(Sums& upper, Sums& lower, const EightWords& rows,
+                                                     const unsigned* b) {
     const unsigned lane = wavefront::lane();
     keep_whole(upper, lower);
 #pragma unroll 1
@@ -141,7 +121,9 @@ struct CoreLayout {
 
   // Or the compiler takes the vectors apart for this rare path, and pays with copies on the usual one.
   template <class Sums>
-  static HIPIFY_DEVICE_INLINE void keep_whole(Sums& upper, Sums& lower) { __asm__("" : "+v"(upper), "+v"(lower)); }
+  static HIPIFY_DEVICE_INLINE void keep_whole(Sums& upper, Sums& lower) {
+    __asm__("" : "+v"(upper), "+v"(lower));
+  }
 };
 #else
 typedef NvidiaLayout<16, 16, 2> CoreLayout;

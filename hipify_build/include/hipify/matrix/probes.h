@@ -56,9 +56,13 @@ struct Probe<nvcuda::wmma::fragment<Use, M, N, K, T, Order>, SuitsCores<M, N, K,
 #endif
 
 template <class Fragment>
-HIPIFY_DEVICE_INLINE bool probe_makes(Fragment& to) { return Probe<Fragment>::makes(to); }
+HIPIFY_DEVICE_INLINE bool probe_makes(Fragment& to) {
+  return Probe<Fragment>::makes(to);
+}
 template <class Fragment>
-HIPIFY_DEVICE_INLINE bool probe_takes(const Fragment& from) { return Probe<Fragment>::takes(from); }
+HIPIFY_DEVICE_INLINE bool probe_takes(const Fragment& from) {
+  return Probe<Fragment>::takes(from);
+}
 
 }  // namespace matrix
 }  // namespace hipify

@@ -83,7 +83,8 @@ struct Gathered {
 
   HIPIFY_DEVICE_INLINE void gather(int k, unsigned word, unsigned source) {
 #pragma unroll
-    for (int t = 0; t < Route::lanes_gathered; ++t) words[k * Route::lanes_gathered + t] = wavefront::read(word, source + t);
+    for (int t = 0; t < Route::lanes_gathered; ++t)
+      words[k * Route::lanes_gathered + t] = wavefront::read(word, source + t);
   }
 };
 
@@ -107,8 +108,9 @@ HIPIFY_DEVICE_INLINE void add_on_cores(Sum* sums, const unsigned* a, const unsig
     for (int step = 0; step < Operand::steps; ++step)
       made = Unit::multiply(columns[n].words + step * Unit::words, rows[m].words + step * Unit::words, made);
     const Sum left = route.keeps_first_pair ? made[0] : made[2], right = route.keeps_first_pair ? made[1] : made[3];
-    sums[Shape::sum_index(m, n)] += wavefront::read(left, route.result_source);
-    sums[Shape::sum_index(m, n) + 1] += wavefront::read(right, route.result_source);
+    Sum* const pair = sums + Shape::sum_index(m, n);
+    pair[0] = plus(pair[0], wavefront::read(left, route.result_source));
+    pair[1] = plus(pair[1], wavefront::read(right, route.result_source));
   }
 }
 
@@ -125,22 +127,10 @@ HIPIFY_DEVICE_INLINE void add_product(Sum* sums, const unsigned* a, const unsign
 }
 #endif
 
-// sums += a b. Only sums of integers can saturate.
+// sums += a b.
 template <class A, class B, class Shape, class Word, class Sum>
-HIPIFY_DEVICE_INLINE void multiply(Sum* sums, const Word* a, const Word* b, bool /* saturate */) {
+HIPIFY_DEVICE_INLINE void add_product(Sum* sums, const Word* a, const Word* b) {
   add_product<A, B, Shape>(sums, a, b, Core<B, A>());
-}
-
-template <class A, class B, class Shape>
-HIPIFY_DEVICE_INLINE void multiply(int* sums, const unsigned* a, const unsigned* b, bool saturate) {
-  int products[Shape::sums] = {};  // too small to overflow
-  add_product<A, B, Shape>(products, a, b, Core<B, A>());
-#pragma unroll
-  for (int i = 0; i < Shape::sums; ++i) {
-    const int most = __INT_MAX__ - detail::greater(products[i], 0), least = ~__INT_MAX__ - detail::lesser(products[i], 0);
-    const int addend = saturate ? detail::greater(detail::lesser(sums[i], most), least) : sums[i];
-    sums[i] = static_cast<int>(static_cast<unsigned>(addend) + products[i]);
-  }
 }
 
 }  // namespace matrix

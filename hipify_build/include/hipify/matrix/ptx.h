@@ -4,7 +4,7 @@
 
 #if defined(__HIPCC__) && defined(__cplusplus)
 #include <hipify/device/ptx.h>
-#include <hipify/matrix/product.h>
+#include <hipify/matrix/tiles.h>
 
 extern "C++" {
 namespace hipify {
@@ -15,6 +15,8 @@ typedef matrix::Tf32 ptx_tf32;
 typedef matrix::Double ptx_f64;
 typedef matrix::Int8 ptx_s8;
 typedef matrix::Uint8 ptx_u8;
+typedef matrix::E4m3 ptx_e4m3;
+typedef matrix::E5m2 ptx_e5m2;
 typedef matrix::Int4 ptx_s4;
 typedef matrix::Uint4 ptx_u4;
 typedef matrix::BitAnd ptx_and;
@@ -58,12 +60,33 @@ HIPIFY_DEVICE_INLINE float half_of_lane(const unsigned (&words)[2], unsigned sou
   return Half::element(static_cast<unsigned>(all >> 16 * i), 0);
 }
 
-// A lane's word of an 8 by 8 matrix in shared memory. Lane `8 * index + g` gives the address of row g.
-HIPIFY_DEVICE_INLINE void* word_in_row(ptx_word address, int index) {
+// These move 8 by 8 matrices of 16-bit elements. Lane 4g + t holds columns 2t and 2t + 1 of row g.
+
+HIPIFY_DEVICE_INLINE unsigned transposed(unsigned word) {
+  const unsigned lane = Warp32::lane(), source = Warp32::start() + lane % 4 * 8 + lane / 8, shift = lane / 4 % 2 * 16;
+  Warp32::group().gather();
+  return (wavefront::read(word, source) >> shift & 0xffff) | wavefront::read(word, source + 4) >> shift << 16;
+}
+
+// A lane's word of one in shared memory. Lane `8 * index + g` gives the address of row g.
+HIPIFY_DEVICE_INLINE void* word_in_row(unsigned address, int index) {
   const unsigned lane = Warp32::lane();
   Warp32::group().gather();
-  return ptx_shared_address(wavefront::read(ptx_get<unsigned>(address), Warp32::start() + 8 * index + lane / 4), lane % 4 * 4);
+  return ptx_shared_address(wavefront::read(address, Warp32::start() + 8 * index + lane / 4), lane % 4 * 4);
 }
+
+template <int Count, bool Transposed>
+struct FromShared {
+  static HIPIFY_DEVICE_INLINE Four<unsigned>::type loaded(unsigned address) {
+    Four<unsigned>::type words = {};
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      const unsigned word = ptx_load<unsigned, 1, 0>(word_in_row(address, i)).ptx_at[0];
+      words[i] = Transposed ? transposed(word) : word;
+    }
+    return words;
+  }
+};
 
 }  // namespace matrix
 
@@ -73,12 +96,12 @@ HIPIFY_DEVICE_INLINE ptx_registers<Results> ptx_mma(const ptx_word (&a)[Rows * D
                                                     const ptx_word (&c)[Addends], bool saturate) {
   typedef matrix::Tiles<Rows, 1, Depth> Shape;
   typename A::Word a_words[Shape::a_words], b_words[Shape::b_words];
-  typename A::Sum sums[Shape::sums];
-  Warp32::group().gather();
+  constexpr bool is_in_half = Results == Rows && Addends == Rows;
+  typename std::conditional<is_in_half, unsigned, typename A::Sum>::type sums[is_in_half ? Rows : Shape::sums];
   matrix::from_registers(a_words, a);
   matrix::from_registers(b_words, b);
   matrix::from_registers(sums, c);
-  matrix::multiply<A, B, Shape>(sums, a_words, b_words, saturate);
+  matrix::multiply<A, B, Shape>(sums, a_words, b_words, saturate, false);
   ptx_registers<Results> d;
   matrix::to_registers(d.ptx_at, sums);
   return d;
@@ -118,22 +141,15 @@ HIPIFY_DEVICE_INLINE ptx_registers<Results> ptx_mma_quads(const ptx_word (&a)[2]
   return d;
 }
 
-// These move 8 by 8 matrices of 16-bit elements. Lane 4g + t holds columns 2t and 2t + 1 of row g.
-
-HIPIFY_DEVICE_INLINE unsigned ptx_movmatrix(unsigned word) {
-  const unsigned lane = Warp32::lane(), source = Warp32::start() + lane % 4 * 8 + lane / 8, shift = lane / 4 % 2 * 16;
-  Warp32::group().gather();
-  return (wavefront::read(word, source) >> shift & 0xffff) | wavefront::read(word, source + 4) >> shift << 16;
-}
+HIPIFY_DEVICE_INLINE unsigned ptx_movmatrix(unsigned word) { return matrix::transposed(word); }
 
 template <int Count, bool Transposed>
 HIPIFY_DEVICE_INLINE ptx_registers<Count> ptx_ldmatrix(ptx_word address) {
+  typedef matrix::FromShared<Count, Transposed> How;
+  const auto words = matrix::tile::load<How>(Transposed, ptx_shared_address(address, 0), ptx_get<unsigned>(address));
   ptx_registers<Count> loaded;
 #pragma unroll
-  for (int i = 0; i < Count; ++i) {
-    const unsigned word = ptx_load<unsigned, 1, 0>(matrix::word_in_row(address, i)).ptx_at[0];
-    loaded.ptx_at[i] = Transposed ? ptx_movmatrix(word) : word;
-  }
+  for (int i = 0; i < Count; ++i) loaded.ptx_at[i] = words[i];
   return loaded;
 }
 
@@ -142,7 +158,7 @@ HIPIFY_DEVICE_INLINE void ptx_stmatrix(ptx_word address, const ptx_word (&regist
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
     const unsigned word = ptx_get<unsigned>(registers[i]);
-    ptx_store<unsigned, 0>(matrix::word_in_row(address, i), Transposed ? ptx_movmatrix(word) : word);
+    ptx_store<unsigned, 0>(matrix::word_in_row(ptx_get<unsigned>(address), i), Transposed ? ptx_movmatrix(word) : word);
   }
 }
 

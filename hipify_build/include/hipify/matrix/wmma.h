@@ -17,7 +17,7 @@ HIPIFY_DEVICE_INLINE T& in_memory(T* first, unsigned stride, bool by_lines, unsi
 }
 
 template <class Side, bool IsA>
-HIPIFY_DEVICE_INLINE void load_operand(typename Side::Base& to, const void* from, unsigned stride, bool by_lines) {
+HIPIFY_DEVICE_INLINE void load_elements(typename Side::Base& to, const void* from, unsigned stride, bool by_lines) {
   typedef typename Side::Kind Kind;
   typedef typename Side::Layout Layout;
   const auto* const first = static_cast<const typename Kind::Stored*>(from);
@@ -31,6 +31,49 @@ HIPIFY_DEVICE_INLINE void load_operand(typename Side::Base& to, const void* from
   }
 }
 
+// A fragment of at most four of ldmatrix's matrices, whose rows are 16 bytes of a line or 8 elements across the lines.
+template <class Side, bool IsA, bool ByLines>
+struct InTiles {
+  typedef typename Side::Kind::Stored Stored;
+  static constexpr int count = Side::words / Side::repeats;
+  static constexpr bool fits =
+      Side::is_nvidias && Side::Format::number != 0 && count <= 4 && (ByLines || sizeof(Stored) == 2);
+
+  static HIPIFY_DEVICE_INLINE const Stored* row(const Stored* first, unsigned stride) {
+    const unsigned lane = Warp32::lane(), g = lane % 8, word = lane / 8 % count;
+    const Place corner = IsA ? Side::Layout::a_place(0, word, count) : Side::Layout::b_place(0, word, count);
+    const unsigned along = corner.along * Side::Kind::stored_per_word;
+    return ByLines ? first + ((corner.line + g) * stride + along) : first + ((along + g) * stride + corner.line);
+  }
+
+  static HIPIFY_DEVICE_INLINE Four<unsigned>::type loaded(const Stored* first, unsigned stride) {
+    typename Side::Base fragment;
+    load_elements<Side, IsA>(fragment, first, stride, ByLines);
+    unsigned words[4] = {};  // clang 15 would keep a vector that is written in halves on the stack
+    __builtin_memcpy(words, static_cast<const void*>(fragment.x), 4 * count);
+    return Four<unsigned>::type{words[0], words[1], words[2], words[3]};
+  }
+
+  static HIPIFY_DEVICE_INLINE void load(typename Side::Base& to, const void* from, unsigned stride, std::true_type) {
+    const Stored* const first = static_cast<const Stored*>(from);
+    const auto words = tile::load<InTiles>(!ByLines, row(first, stride), first, stride);
+    unsigned all[Side::words];
+#pragma unroll
+    for (int i = 0; i < Side::words; ++i) all[i] = words[i % count];
+    __builtin_memcpy(static_cast<void*>(to.x), all, sizeof all);
+  }
+
+  static HIPIFY_DEVICE_INLINE void load(typename Side::Base& to, const void* from, unsigned stride, std::false_type) {
+    load_elements<Side, IsA>(to, from, stride, ByLines);
+  }
+};
+
+template <class Side, bool IsA, bool ByLines>
+HIPIFY_DEVICE_INLINE void load_operand(typename Side::Base& to, const void* from, unsigned stride) {
+  typedef InTiles<Side, IsA, ByLines> How;
+  How::load(to, from, stride, std::integral_constant<bool, How::fits>());
+}
+
 template <int M, int N, int K, class T>
 HIPIFY_DEVICE_INLINE T& sum_in_memory(T* first, unsigned stride, nvcuda::wmma::layout_t order, int i) {
   const Place place = LayoutFor<M, N, K, T, 1>::sum_place(wavefront::lane(), i);
@@ -38,30 +81,51 @@ HIPIFY_DEVICE_INLINE T& sum_in_memory(T* first, unsigned stride, nvcuda::wmma::l
 }
 
 template <class T>
-HIPIFY_DEVICE_INLINE T widen(T sum) { return sum; }
+HIPIFY_DEVICE_INLINE T widen(T sum) {
+  return sum;
+}
 HIPIFY_DEVICE_INLINE float widen(__half sum) { return __half2float(sum); }
 template <class T>
-HIPIFY_DEVICE_INLINE void assign(T& to, T sum) { to = sum; }
+HIPIFY_DEVICE_INLINE void assign(T& to, T sum) {
+  to = sum;
+}
 HIPIFY_DEVICE_INLINE void assign(__half& to, float sum) { to = __float2half(sum); }
 
-template <class Format, int M, int N, int K, class T, class D, class A, class B, class C>
-HIPIFY_DEVICE_INLINE void multiply_fragments(D& d, const A& a, const B& b, const C& c, bool saturate) {
-  if (probe_takes(a) && probe_takes(b) && probe_takes(c) && probe_makes(d)) return;
-  Warp32::group().gather();
-  typename Format::Word a_words[Operand<M, N, K, T, M>::words], b_words[Operand<M, N, K, T, N>::words];
-  __builtin_memcpy(a_words, static_cast<const void*>(a.x), sizeof a_words);
-  __builtin_memcpy(b_words, static_cast<const void*>(b.x), sizeof b_words);
+template <class Layout, class Format, class D, class A, class B, class C>
+HIPIFY_DEVICE_INLINE void multiply_words(D& d, const A& a, const B& b, const C& c, bool saturate, std::false_type) {
   typename Format::Sum sums[C::num_elements];
 #pragma unroll
   for (int i = 0; i < C::num_elements; ++i) sums[i] = widen(c.x[i]);
-  Operand<M, N, K, T, M>::Layout::template multiply<Format>(sums, a_words, b_words, saturate);
+  Layout::template multiply<Format>(sums, a, b, saturate);
 #pragma unroll
   for (int i = 0; i < D::num_elements; ++i) assign(d.x[i], sums[i]);
 }
 
+// With sums in half.
+template <class Layout, class Format, class D, class A, class B, class C>
+HIPIFY_DEVICE_INLINE void multiply_words(D& d, const A& a, const B& b, const C& c, bool, std::true_type) {
+  unsigned sums[C::num_elements / 2];
+  __builtin_memcpy(sums, static_cast<const void*>(c.x), sizeof sums);
+  Layout::template multiply<Format>(sums, a, b, false);
+  __builtin_memcpy(static_cast<void*>(d.x), sums, sizeof sums);
+}
+
+template <class Format, int M, int N, int K, class T, class D, class A, class B, class C>
+HIPIFY_DEVICE_INLINE void multiply_fragments(D& d, const A& a, const B& b, const C& c, bool saturate) {
+  if (probe_takes(a) && probe_takes(b) && probe_takes(c) && probe_makes(d)) return;
+  typename Format::Word a_words[Operand<M, N, K, T, M>::words], b_words[Operand<M, N, K, T, N>::words];
+  __builtin_memcpy(a_words, static_cast<const void*>(a.x), sizeof a_words);
+  __builtin_memcpy(b_words, static_cast<const void*>(b.x), sizeof b_words);
+  typedef Operand<M, N, K, T, M> Side;
+  typedef std::integral_constant<bool, Side::is_nvidias && sizeof d.x[0] == 2 && sizeof c.x[0] == 2> IsInHalf;
+  multiply_words<typename Side::Layout, Format>(d, a_words, b_words, c, saturate, IsInHalf());
+}
+
 // A value of less than a byte is repeated across its word.
 template <class Stored>
-HIPIFY_DEVICE_INLINE Stored repeated(const Stored& value, std::integral_constant<int, 1>) { return value; }
+HIPIFY_DEVICE_INLINE Stored repeated(const Stored& value, std::integral_constant<int, 1>) {
+  return value;
+}
 template <class Stored, int Count>
 HIPIFY_DEVICE_INLINE Stored repeated(const Stored& value, std::integral_constant<int, Count>) {
   const unsigned ones = (1u << 32 / Count) - 1;
@@ -87,7 +151,7 @@ HIPIFY_DEVICE_INLINE void load_matrix_sync(fragment<matrix_a, M, N, K, T, Order>
                                            const typename hipify::matrix::Element<T>::InMemory* from, unsigned stride) {
   typedef hipify::matrix::Operand<M, N, K, T, M> Side;
   if (hipify::matrix::probe_makes(to)) return;
-  hipify::matrix::load_operand<Side, true>(to, from, stride, std::is_same<Order, row_major>::value);
+  hipify::matrix::load_operand<Side, true, std::is_same<Order, row_major>::value>(to, from, stride);
 }
 
 template <int M, int N, int K, class T, class Order>
@@ -95,7 +159,7 @@ HIPIFY_DEVICE_INLINE void load_matrix_sync(fragment<matrix_b, M, N, K, T, Order>
                                            const typename hipify::matrix::Element<T>::InMemory* from, unsigned stride) {
   typedef hipify::matrix::Operand<M, N, K, T, N> Side;
   if (hipify::matrix::probe_makes(to)) return;
-  hipify::matrix::load_operand<Side, false>(to, from, stride, std::is_same<Order, col_major>::value);
+  hipify::matrix::load_operand<Side, false, std::is_same<Order, col_major>::value>(to, from, stride);
 }
 
 template <int M, int N, int K, class T>
@@ -121,7 +185,8 @@ HIPIFY_DEVICE_INLINE void store_matrix_sync(typename hipify::detail::exactly<T>:
 }
 
 template <int M, int N, int K, class D, class T, class AOrder, class BOrder, class C>
-HIPIFY_DEVICE_INLINE void mma_sync(fragment<accumulator, M, N, K, D>& d, const fragment<matrix_a, M, N, K, T, AOrder>& a,
+HIPIFY_DEVICE_INLINE void mma_sync(fragment<accumulator, M, N, K, D>& d,
+                                   const fragment<matrix_a, M, N, K, T, AOrder>& a,
                                    const fragment<matrix_b, M, N, K, T, BOrder>& b,
                                    const fragment<accumulator, M, N, K, C>& c, bool saturate = false) {
   hipify::matrix::multiply_fragments<typename hipify::matrix::Element<T>::Format, M, N, K, T>(d, a, b, c, saturate);

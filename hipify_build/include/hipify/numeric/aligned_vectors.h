@@ -4,11 +4,13 @@
 
 #include <hipify/numeric/vectors.h>
 
-#define HIPIFY_ALIGNED(name, T)                                                      \
-  typedef struct __attribute__((aligned(32))) name { T x, y, z, w; } name;           \
-  static __inline__ __host__ __device__ name make_##name(T x, T y, T z, T w) {       \
-    name vector = {x, y, z, w};                                                      \
-    return vector;                                                                   \
+#define HIPIFY_ALIGNED(name, T)                                                \
+  typedef struct __attribute__((aligned(32))) name {                           \
+    T x, y, z, w;                                                              \
+  } name;                                                                      \
+  static __inline__ __host__ __device__ name make_##name(T x, T y, T z, T w) { \
+    name vector = {x, y, z, w};                                                \
+    return vector;                                                             \
   }
 HIPIFY_ALIGNED(long4_32a, long)
 HIPIFY_ALIGNED(ulong4_32a, unsigned long)

@@ -6,13 +6,15 @@
 #include <hipify/detail/version.h>
 #include <hipify/numeric/vectors.h>
 
-#if defined(__cplusplus) && !HIPIFY_HIP_AT_LEAST(6, 0)
+#if defined(__cplusplus) && !HIPIFY_HAS_COMPLEX_WITHOUT_OPERATORS
 extern "C++" {
 #include <cmath>
 #pragma push_macro("__host__")
 #undef __host__
 #ifdef __HIP__
-#define __host__ template <class = void> __attribute__((host))
+#define __host__          \
+  template <class = void> \
+  __attribute__((host))
 #else
 #define __host__ template <class = void>
 #endif

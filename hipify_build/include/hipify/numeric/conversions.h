@@ -5,15 +5,15 @@
 
 #include <hipify/detail/narrow.h>
 
-#define HIPIFY_CONVERSION(Real, word, Integer, mode)                          \
-  HIPIFY_DEVICE_FN Integer __##Real##2##word##_##mode(Real x) {               \
-    return ::hipify::detail::to_integer<Integer>(x, ::hipify::detail::mode);  \
+#define HIPIFY_CONVERTING(Real, word, Integer, mode)                         \
+  HIPIFY_DEVICE_FN Integer __##Real##2##word##_##mode(Real x) {              \
+    return ::hipify::detail::to_integer<Integer>(x, ::hipify::detail::mode); \
   }
-#define HIPIFY_IN_MODE(Real, mode)               \
-  HIPIFY_CONVERSION(Real, int, int, mode)        \
-  HIPIFY_CONVERSION(Real, uint, unsigned, mode)  \
-  HIPIFY_CONVERSION(Real, ll, long long, mode)   \
-  HIPIFY_CONVERSION(Real, ull, unsigned long long, mode)
+#define HIPIFY_IN_MODE(Real, mode)              \
+  HIPIFY_CONVERTING(Real, int, int, mode)       \
+  HIPIFY_CONVERTING(Real, uint, unsigned, mode) \
+  HIPIFY_CONVERTING(Real, ll, long long, mode)  \
+  HIPIFY_CONVERTING(Real, ull, unsigned long long, mode)
 
 extern "C++" {
 HIPIFY_IN_MODE(float, rn)
@@ -27,6 +27,6 @@ HIPIFY_IN_MODE(double, ru)
 }
 
 #undef HIPIFY_IN_MODE
-#undef HIPIFY_CONVERSION
+#undef HIPIFY_CONVERTING
 #endif
 #endif

@@ -41,7 +41,7 @@ typedef _Float16 native_half2 __attribute__((ext_vector_type(2)));
 template <>
 struct small_float<__half> {
   typedef binary16 format;
-  static HIPIFY_INLINE _Float16 open(__half x) { return bit_cast<_Float16>(x); }
+  static HIPIFY_INLINE _Float16 open(const __half& x) { return bit_cast<_Float16>(x); }
   static HIPIFY_INLINE __half close(_Float16 x) { return bit_cast<__half>(x); }
   static HIPIFY_INLINE __half from_float(float x) { return close(static_cast<_Float16>(x)); }
 #if __cplusplus >= 201402L
@@ -59,24 +59,35 @@ struct small_float<__half> {
 
 template <>
 struct small_float<__half2> {
-  static HIPIFY_INLINE native_half2 open(__half2 x) { return bit_cast<native_half2>(x); }
+  static HIPIFY_INLINE native_half2 open(const __half2& x) { return bit_cast<native_half2>(x); }
   static HIPIFY_INLINE __half2 close(native_half2 x) { return bit_cast<__half2>(x); }
+  static HIPIFY_INLINE __half2 from_floats(float x, float y) {
+    return close(native_half2{static_cast<_Float16>(x), static_cast<_Float16>(y)});
+  }
 };
 #else
 template <>
 struct small_float<__half> {
   typedef binary16 format;
-  static float open(__half x) { return __half2float(x); }
+  static float open(const __half& x) { return __half2float(x); }
   static __half close(float x) { return __float2half(x); }
   static __half from_float(float x) { return close(x); }
   static __half from_bits(unsigned short bits) { return bit_cast<__half>(bits); }
 };
 
 template <>
-struct small_float<__half2> : pair_of_floats<__half2, __half> {};
+struct small_float<__half2> {
+  static two_floats open(const __half2& x) { return two_floats{to_float(x.x), to_float(x.y)}; }
+  static __half2 close(two_floats x) { return from_floats(x[0], x[1]); }
+  static __half2 from_floats(float x, float y) { return __half2(__float2half(x), __float2half(y)); }
+};
 #endif
 
 #ifdef HIPIFY_GPU_PASS
+HIPIFY_DEVICE_INLINE float exp2_for(__half, float x) { return raw_exp2(x); }
+HIPIFY_DEVICE_INLINE float sin_for(__half x, float) { return __ocml_sin_f16(open(x)); }
+HIPIFY_DEVICE_INLINE float cos_for(__half x, float) { return __ocml_cos_f16(open(x)); }
+
 HIPIFY_INLINE __half fused(__half a, __half b, __half c) {
   return bit_cast<__half>(__builtin_fmaf16(open(a), open(b), open(c)));
 }
@@ -96,6 +107,25 @@ HIPIFY_INLINE __half2 fused(__half2 a, __half2 b, __half2 c) {
 }
 #endif
 
+#ifdef HIPIFY_GPU_PASS
+#if HIPIFY_HAS_ELEMENTWISE_MAXNUM
+#define HIPIFY_ON_BOTH(name) __builtin_elementwise_##name##num
+#else
+#define HIPIFY_ON_BOTH(name) __builtin_elementwise_##name
+#endif
+#define HIPIFY_EXTREME(pick, name)                                                                                     \
+  HIPIFY_INLINE __half pick(__half a, __half b) { return bit_cast<__half>(__builtin_f##name##f16(open(a), open(b))); } \
+  HIPIFY_INLINE __half2 pick(__half2 a, __half2 b) { return bit_cast<__half2>(HIPIFY_ON_BOTH(name)(open(a), open(b))); }
+#else
+#define HIPIFY_EXTREME(pick, name)                                                                              \
+  HIPIFY_INLINE __half pick(__half a, __half b) { return convert<__half>(pick(to_float(a), to_float(b)), rn); } \
+  HIPIFY_INLINE __half2 pick(__half2 a, __half2 b) { return __half2(pick(a.x, b.x), pick(a.y, b.y)); }
+#endif
+HIPIFY_EXTREME(maximum, max)
+HIPIFY_EXTREME(minimum, min)
+#undef HIPIFY_EXTREME
+#undef HIPIFY_ON_BOTH
+
 }  // namespace detail
 }  // namespace hipify
 
@@ -103,7 +133,7 @@ HIPIFY_INLINE __half2 fused(__half2 a, __half2 b, __half2 c) {
 
 #define HIPIFY_ONE __half
 #define HIPIFY_TWO __half2
-#define HIPIFY_NAME(before, after) before##half##after
+#define HIPIFY_FOR_TYPE(of_half, of_bfloat16) of_half
 #ifndef __HIP_NO_HALF_OPERATORS__
 #define HIPIFY_OPERATORS
 #endif

@@ -59,20 +59,21 @@ inline wide inverse_erf(wide y) {
 
 // Only a float itself picks these, so that an integer argument still goes to the double function.
 #define HIPIFY_FOR_FLOAT template <class Real, typename std::enable_if<std::is_same<Real, float>::value, int>::type = 0>
-#define HIPIFY_FLOAT_OVERLOAD(name) HIPIFY_FOR_FLOAT __host__ __device__ float name(Real x) { return name##f(x); }
+#define HIPIFY_FLOAT_OVERLOAD(name) \
+  HIPIFY_FOR_FLOAT __host__ __device__ float name(Real x) { return name##f(x); }
 
 // As templates these yield to the C library's, where that is new enough to have them, and to a project's own.
-#define HIPIFY_HOST_MATH(name, result)                                          \
-  template <class = void>                                                       \
-  __host__ double name(double argument) {                                       \
-    using namespace ::hipify::host_math;                                        \
-    const wide x = argument;                                                    \
-    return static_cast<double>(result);                                         \
-  }                                                                             \
-  template <class = void>                                                       \
-  __host__ float name##f(float x) {                                             \
-    return static_cast<float>(name<>(double{x}));                               \
-  }                                                                             \
+#define HIPIFY_HOST_MATH(name, result)            \
+  template <class = void>                         \
+  __host__ double name(double argument) {         \
+    using namespace ::hipify::host_math;          \
+    const wide x = argument;                      \
+    return static_cast<double>(result);           \
+  }                                               \
+  template <class = void>                         \
+  __host__ float name##f(float x) {               \
+    return static_cast<float>(name<>(double{x})); \
+  }                                               \
   HIPIFY_FLOAT_OVERLOAD(name)
 HIPIFY_HOST_MATH(rsqrt, wide{1} / __builtin_sqrtl(x))
 HIPIFY_HOST_MATH(rcbrt, wide{1} / __builtin_cbrtl(x))

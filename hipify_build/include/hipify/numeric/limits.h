@@ -52,11 +52,12 @@ namespace std {
 
 // The choice waits until it is used, since the types may be incomplete here.
 template <class T, class Plain = typename ::std::remove_cv<T>::type>
-using hipify_limits = typename ::std::conditional<
-    ::std::is_same<Plain, __half>::value, ::hipify::detail::small_float_limits<Plain, 11, -4, 4>,
-    typename ::std::conditional<::std::is_same<Plain, __hip_bfloat16>::value,
-                                ::hipify::detail::small_float_limits<Plain, 8, -37, 38>,
-                                ::std::numeric_limits<T>>::type>::type;
+using hipify_limits =
+    typename ::std::conditional<::std::is_same<Plain, __half>::value,
+                                ::hipify::detail::small_float_limits<Plain, 11, -4, 4>,
+                                typename ::std::conditional<::std::is_same<Plain, __hip_bfloat16>::value,
+                                                            ::hipify::detail::small_float_limits<Plain, 8, -37, 38>,
+                                                            ::std::numeric_limits<T>>::type>::type;
 
 template <class T>
 class numeric_limits : public hipify_limits<T> {};

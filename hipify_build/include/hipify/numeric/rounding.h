@@ -8,6 +8,7 @@
 
 #include <hip/hip_runtime.h>
 #include <hipify/detail/narrow.h>
+#include <hipify/numeric/fast_math.h>
 #include <math.h>
 
 extern "C++" {
@@ -21,7 +22,9 @@ HIPIFY_INLINE double fused(double a, double b, double c) { return __builtin_fma(
 HIPIFY_INLINE float step(float x, int by) { return bit_cast<float>(bit_cast<int>(x) + by); }
 HIPIFY_INLINE double step(double x, int by) { return bit_cast<double>(bit_cast<long long>(x) + by); }
 template <class T>
-HIPIFY_INLINE bool is_finite(T x) { return __builtin_isfinite(x); }
+HIPIFY_INLINE bool is_finite(T x) {
+  return __builtin_isfinite(x);
+}
 
 // `excess` has the sign of the exact result less `nearest`.
 template <class T, class Excess>
@@ -144,35 +147,32 @@ HIPIFY_ANY_MODE(rd)
 HIPIFY_ANY_MODE(ru)
 
 HIPIFY_FN float __frsqrt_rn(float x) { return static_cast<float>(1 / ::hipify::detail::root(static_cast<double>(x))); }
-// CUDA multiplies by the reciprocal, which is zero for the largest divisors.
-HIPIFY_DEVICE_FN float __fdividef(float x, float y) {
-  return __builtin_fabsf(y) > 8.507059173e37f ? x * __builtin_copysignf(0, y) : x / y;
-}
 HIPIFY_FN float __saturatef(float x) { return ::hipify::detail::saturate(x); }
-HIPIFY_FN float __tanhf(float x) { return ::tanhf(x); }
 
 // Older versions ignore the mode of a conversion, and take the argument of __uint2double_rn as signed.
-#if !defined(HIPIFY_HIP) || !HIPIFY_HIP_AT_LEAST(6, 0)
-#define HIPIFY_CONVERSION(name, From, Wide, To, Format, mode)                    \
+#if !defined(HIPIFY_HIP) || !HIPIFY_HAS_ROUNDED_CONVERSIONS
+#define HIPIFY_CONVERTING(name, From, Wide, To, Format, mode)                    \
   HIPIFY_FN To name##_##mode(From x) {                                           \
     namespace d = ::hipify::detail;                                              \
     return d::bit_cast<To>(d::narrow<d::Format>(static_cast<Wide>(x), d::mode)); \
   }
 #define HIPIFY_DIRECTED(mode)                                                                   \
-  HIPIFY_CONVERSION(__double2float, double, double, float, binary32, mode)                      \
-  HIPIFY_CONVERSION(__int2float, int, long long, float, binary32, mode)                         \
-  HIPIFY_CONVERSION(__uint2float, unsigned, long long, float, binary32, mode)                   \
-  HIPIFY_CONVERSION(__ll2float, long long, long long, float, binary32, mode)                    \
-  HIPIFY_CONVERSION(__ull2float, unsigned long long, unsigned long long, float, binary32, mode) \
-  HIPIFY_CONVERSION(__ll2double, long long, long long, double, binary64, mode)                  \
-  HIPIFY_CONVERSION(__ull2double, unsigned long long, unsigned long long, double, binary64, mode)
+  HIPIFY_CONVERTING(__double2float, double, double, float, binary32, mode)                      \
+  HIPIFY_CONVERTING(__int2float, int, long long, float, binary32, mode)                         \
+  HIPIFY_CONVERTING(__uint2float, unsigned, long long, float, binary32, mode)                   \
+  HIPIFY_CONVERTING(__ll2float, long long, long long, float, binary32, mode)                    \
+  HIPIFY_CONVERTING(__ull2float, unsigned long long, unsigned long long, float, binary32, mode) \
+  HIPIFY_CONVERTING(__ll2double, long long, long long, double, binary64, mode)                  \
+  HIPIFY_CONVERTING(__ull2double, unsigned long long, unsigned long long, double, binary64, mode)
 HIPIFY_DIRECTED(rz)
 HIPIFY_DIRECTED(rd)
 HIPIFY_DIRECTED(ru)
 HIPIFY_FN double __uint2double_rn(unsigned x) { return x; }
 HIPIFY_FN double __uint2double_rn(int x) { return static_cast<unsigned>(x); }
 template <class T, class... None>
-HIPIFY_INLINE double __uint2double_rn(T x, None...) { return static_cast<unsigned>(x); }
+HIPIFY_INLINE double __uint2double_rn(T x, None...) {
+  return static_cast<unsigned>(x);
+}
 #endif
 }
 
@@ -180,7 +180,7 @@ HIPIFY_INLINE double __uint2double_rn(T x, None...) { return static_cast<unsigne
 #undef HIPIFY_FUSED
 #undef HIPIFY_ON_PAIRS
 #undef HIPIFY_ANY_MODE
-#undef HIPIFY_CONVERSION
+#undef HIPIFY_CONVERTING
 #undef HIPIFY_DIRECTED
 #endif
 #endif

@@ -22,7 +22,10 @@
 #endif
 #define HIPIFY_VECTOR(name, T, width, ...) typedef HIP_vector_type<T, width> name;
 #else
-#define HIPIFY_VECTOR(name, T, width, ...) typedef struct HIPIFY_VECTOR_ALIGNMENT(T, width) name { __VA_ARGS__; } name;
+#define HIPIFY_VECTOR(name, T, width, ...)                \
+  typedef struct HIPIFY_VECTOR_ALIGNMENT(T, width) name { \
+    __VA_ARGS__;                                          \
+  } name;
 #endif
 
 // The rest of HIP's headers count on these.
@@ -31,19 +34,19 @@
 #define __HOST_DEVICE__ __host__ __device__
 #endif
 
-#define HIPIFY_MAKE(name, parameters, ...)                       \
+#define HIPIFY_MAKE(name, parameters, ...)                            \
   static __inline__ __host__ __device__ name make_##name parameters { \
-    name vector = {__VA_ARGS__};                                 \
-    return vector;                                               \
+    name vector = {__VA_ARGS__};                                      \
+    return vector;                                                    \
   }
-#define HIPIFY_VECTORS(stem, T, Member)                                        \
-  HIPIFY_VECTOR(stem##1, T, 1, Member x)                                       \
-  HIPIFY_VECTOR(stem##2, T, 2, Member x, y)                                    \
-  HIPIFY_VECTOR(stem##3, T, 3, Member x, y, z)                                 \
-  HIPIFY_VECTOR(stem##4, T, 4, Member x, y, z, w)                              \
-  HIPIFY_MAKE(stem##1, (Member x), x)                                          \
-  HIPIFY_MAKE(stem##2, (Member x, Member y), x, y)                             \
-  HIPIFY_MAKE(stem##3, (Member x, Member y, Member z), x, y, z)                \
+#define HIPIFY_VECTORS(stem, T, Member)                         \
+  HIPIFY_VECTOR(stem##1, T, 1, Member x)                        \
+  HIPIFY_VECTOR(stem##2, T, 2, Member x, y)                     \
+  HIPIFY_VECTOR(stem##3, T, 3, Member x, y, z)                  \
+  HIPIFY_VECTOR(stem##4, T, 4, Member x, y, z, w)               \
+  HIPIFY_MAKE(stem##1, (Member x), x)                           \
+  HIPIFY_MAKE(stem##2, (Member x, Member y), x, y)              \
+  HIPIFY_MAKE(stem##3, (Member x, Member y, Member z), x, y, z) \
   HIPIFY_MAKE(stem##4, (Member x, Member y, Member z, Member w), x, y, z, w)
 
 #ifdef __cplusplus

@@ -83,7 +83,9 @@ HIPIFY_RANDOM_FN void hipifyXorwowDraw(hipifyRandomOrder order, size_t draw, cur
 }
 
 // Philox's position counts values, and may lie inside one of the groups of four that a subsequence gives in its turn.
-HIPIFY_RANDOM_FN size_t hipifyPhiloxGroups(hipifyRandomOrder order) { return (order.position % 4 + order.count + 3) / 4; }
+HIPIFY_RANDOM_FN size_t hipifyPhiloxGroups(hipifyRandomOrder order) {
+  return (order.position % 4 + order.count + 3) / 4;
+}
 
 // Four doubles take two blocks of words, so each subsequence keeps a count of the `extra` blocks that it has given.
 HIPIFY_RANDOM_FN void hipifyPhiloxGroup(hipifyRandomOrder order, size_t nth, unsigned* extra) {
@@ -127,7 +129,8 @@ static inline curandStatus_t hipifyFillHostMemory(curandGenerator_t generator, h
     if (!(generator->kept = hipifyNewStates(generator))) return CURAND_STATUS_ALLOCATION_FAILED;
   }
   if (!hipifyIsXorwow(generator->type)) {
-    for (size_t nth = 0; nth < hipifyPhiloxGroups(order); ++nth) hipifyPhiloxGroup(order, nth, (unsigned*)generator->kept);
+    for (size_t nth = 0; nth < hipifyPhiloxGroups(order); ++nth)
+      hipifyPhiloxGroup(order, nth, (unsigned*)generator->kept);
     return CURAND_STATUS_SUCCESS;
   }
   for (size_t draw = 0; draw < hipifyDraws(order); ++draw)
@@ -158,7 +161,8 @@ static inline curandStatus_t hipifyFillThroughHost(curandGenerator_t generator, 
 extern "C++" {
 template <int Threads>
 __global__ __attribute__((amdgpu_flat_work_group_size(1, Threads))) void hipifyFillKernel(hipifyRandomOrder order,
-                                                                                          void* states, bool is_xorwow) {
+                                                                                          void* states,
+                                                                                          bool is_xorwow) {
   const size_t first = size_t(blockIdx.x) * Threads + threadIdx.x, stride = size_t(gridDim.x) * Threads;
   if (!is_xorwow) {
     for (size_t nth = first; nth < hipifyPhiloxGroups(order); nth += stride)

@@ -33,10 +33,8 @@ static inline hiprandStatus_t hipifyOrderFromHiprand(hiprandGenerator_t theirs, 
   double* doubles = (double*)order.out;
   const float mean = (float)order.mean, deviation = (float)order.deviation;
   switch (order.shape) {
-    case hipifyWords:
-      return hiprandGenerate(theirs, (unsigned*)order.out, order.count);
-    case hipifyPoissons:
-      return hiprandGeneratePoisson(theirs, (unsigned*)order.out, order.count, order.mean);
+    case hipifyWords: return hiprandGenerate(theirs, (unsigned*)order.out, order.count);
+    case hipifyPoissons: return hiprandGeneratePoisson(theirs, (unsigned*)order.out, order.count, order.mean);
     case hipifyUniforms:
       return order.is_double ? hiprandGenerateUniformDouble(theirs, doubles, order.count)
                              : hiprandGenerateUniform(theirs, floats, order.count);
@@ -47,7 +45,7 @@ static inline hiprandStatus_t hipifyOrderFromHiprand(hiprandGenerator_t theirs, 
       return order.is_double ? hiprandGenerateLogNormalDouble(theirs, doubles, order.count, order.mean, order.deviation)
                              : hiprandGenerateLogNormal(theirs, floats, order.count, mean, deviation);
     case hipifyLongWords:
-#if HIPIFY_HIP_AT_LEAST(6, 0)
+#if HIPIFY_HAS_LONG_WORDS_AND_DIRECTION_VECTORS
       return hiprandGenerateLongLong(theirs, (unsigned long long*)order.out, order.count);
 #endif
       break;
@@ -85,7 +83,7 @@ static inline curandStatus_t hipifyUseHiprand(curandGenerator_t generator) {
   return hipifyRandomStatus(status);
 }
 
-#if HIPIFY_HIP_AT_LEAST(6, 0)
+#if HIPIFY_HAS_LONG_WORDS_AND_DIRECTION_VECTORS
 static inline curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
                                                          curandDirectionVectorSet_t set) {
   return hipifyRandomStatus(hiprandGetDirectionVectors32(vectors, (hiprandDirectionVectorSet_t)set));

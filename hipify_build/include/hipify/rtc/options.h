@@ -22,6 +22,8 @@ enum hipifyRtcEffect {
   hipifyRtcStandard,
   hipifyRtcFlush,
   hipifyRtcFuse,
+  hipifyRtcPreciseDivision,
+  hipifyRtcPreciseRoots,
   hipifyRtcIgnoredValue,
   // Those from here on take no value.
   hipifyRtcFast,
@@ -69,8 +71,8 @@ static inline const hipifyRtcOption* hipifyFindRtcOption(const char* word, const
       {"--maxrregcount", "-maxrregcount", hipifyRtcIgnoredValue},
       {"--modify-stack-limit", "-modify-stack-limit", hipifyRtcIgnoredValue},
       {"--Ofast-compile", "-Ofc", hipifyRtcIgnoredValue},
-      {"--prec-div", "-prec-div", hipifyRtcIgnoredValue},
-      {"--prec-sqrt", "-prec-sqrt", hipifyRtcIgnoredValue},
+      {"--prec-div", "-prec-div", hipifyRtcPreciseDivision},
+      {"--prec-sqrt", "-prec-sqrt", hipifyRtcPreciseRoots},
       {"--ptxas-options", "-Xptxas", hipifyRtcIgnoredValue},
       {"--relocatable-device-code", "-rdc", hipifyRtcIgnoredValue},
       {"--split-compile", "-split-compile", hipifyRtcIgnoredValue},
@@ -108,37 +110,33 @@ static inline int hipifyApplyRtcOption(hipifyRtcOptions* options, enum hipifyRtc
   const int name_length = (int)strcspn(value, "=");
   char** lines = &options->directives;
   switch (effect) {
-    case hipifyRtcArch:
-      return hipifySetRtcArch(options, value);
+    case hipifyRtcArch: return hipifySetRtcArch(options, value);
     case hipifyRtcDefine:
       hipifyAppend(lines, "#undef %.*s\n#define %.*s %s\n", (int)strcspn(value, "=("), value, name_length, value,
                    value[name_length] ? value + name_length + 1 : "1");
       return 1;
-    case hipifyRtcUndefine:
-      return hipifyAppend(lines, "#undef %s\n", value), 1;
-    case hipifyRtcInclude:
-      return hipifyAppend(hipifyNewText(&options->included), "#include \"%s\"\n", value), 1;
-    case hipifyRtcFolder:
-      return hipifyAppend(hipifyNewText(&options->flags), "-I%s", value), 1;
+    case hipifyRtcUndefine: return hipifyAppend(lines, "#undef %s\n", value), 1;
+    case hipifyRtcInclude: return hipifyAppend(hipifyNewText(&options->included), "#include \"%s\"\n", value), 1;
+    case hipifyRtcFolder: return hipifyAppend(hipifyNewText(&options->flags), "-I%s", value), 1;
     case hipifyRtcStandard:  // the support headers need C++14
       if (!strcmp(value, "c++03") || !strcmp(value, "c++11")) value = "c++14";
       return hipifyAppend(hipifyNewText(&options->flags), "-std=%s", value), !strncmp(value, "c++", 3);
-    case hipifyRtcFlush:
-      return options->flushes = is_true, is_boolean;
+    case hipifyRtcFlush: return options->flushes = is_true, is_boolean;
     case hipifyRtcFuse:
       if (!is_true) hipifyAppend(hipifyNewText(&options->flags), "-ffp-contract=off");
       return is_boolean;
-    case hipifyRtcFast:
-      return options->is_fast = 1;
-    case hipifyRtcAllForDevice:
-      return options->is_all_for_device = 1;
-    case hipifyRtcNoSourceFolder:
-      return options->skips_source_folder = 1;
-    case hipifyRtcQuiet:
-      return hipifyAppend(hipifyNewText(&options->flags), "-w"), 1;
+    case hipifyRtcPreciseDivision:
+      if (is_true) hipifyAppend(hipifyNewText(&options->flags), "-DHIPIFY_PRECISE_DIVISION");
+      return is_boolean;
+    case hipifyRtcPreciseRoots:
+      if (is_true) hipifyAppend(hipifyNewText(&options->flags), "-DHIPIFY_PRECISE_ROOTS");
+      return is_boolean;
+    case hipifyRtcFast: hipifyAppend(hipifyNewText(&options->flags), "-DHIPIFY_FAST_MATH"); return options->is_fast = 1;
+    case hipifyRtcAllForDevice: return options->is_all_for_device = 1;
+    case hipifyRtcNoSourceFolder: return options->skips_source_folder = 1;
+    case hipifyRtcQuiet: return hipifyAppend(hipifyNewText(&options->flags), "-w"), 1;
     case hipifyRtcIgnoredValue:
-    case hipifyRtcIgnored:
-      break;
+    case hipifyRtcIgnored: break;
   }
   return 1;
 }
@@ -147,7 +145,8 @@ static inline int hipifyApplyRtcOption(hipifyRtcOptions* options, enum hipifyRtc
 static inline void hipifyFinishRtcOptions(hipifyRtcOptions* options, const char* source_name) {
   const char* slash = strrchr(source_name, '/');
   if (!options->skips_source_folder)
-    hipifyAppend(hipifyNewText(&options->flags), "-iquote%.*s.", slash ? (int)(slash + 1 - source_name) : 0, source_name);
+    hipifyAppend(hipifyNewText(&options->flags), "-iquote%.*s.", slash ? (int)(slash + 1 - source_name) : 0,
+                 source_name);
   if (options->flushes < 0 ? options->is_fast : options->flushes)
     hipifyAppend(hipifyNewText(&options->flags), "-fgpu-flush-denormals-to-zero");
   if (options->is_all_for_device) hipifyAppend(&options->directives, "#pragma clang force_cuda_host_device begin\n");

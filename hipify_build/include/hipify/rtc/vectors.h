@@ -5,11 +5,12 @@
 template <class T, unsigned Width>
 struct hipify_vector;
 
-#define HIPIFY_VECTOR(width, ...)                                                                    \
-  template <class T>                                                                                 \
-  struct alignas(width == 3 ? sizeof(T) : width * sizeof(T) < 16 ? width * sizeof(T) : 16)           \
-      hipify_vector<T, width> {                                                                      \
-    T __VA_ARGS__;                                                                                   \
+#define HIPIFY_VECTOR(width, ...)                                         \
+  template <class T>                                                      \
+  struct alignas(width == 3               ? sizeof(T)                     \
+                 : width * sizeof(T) < 16 ? width * sizeof(T)             \
+                                          : 16) hipify_vector<T, width> { \
+    T __VA_ARGS__;                                                        \
   };
 HIPIFY_VECTOR(1, x)
 HIPIFY_VECTOR(2, x, y)
@@ -24,7 +25,8 @@ struct hipify_vector<unsigned, 3> {
 
   hipify_vector() = default;
   constexpr hipify_vector(unsigned a, unsigned b = 0, unsigned c = 0) : x(a), y(b), z(c) {}
-  template <class From, class = typename std::enable_if<std::is_empty<From>::value || std::is_same<From, dim3>::value>::type>
+  template <class From,
+            class = typename std::enable_if<std::is_empty<From>::value || std::is_same<From, dim3>::value>::type>
   __device__ hipify_vector(const From& from) : x(from.x), y(from.y), z(from.z) {}
   __device__ operator dim3() const { return dim3(x, y, z); }
 };

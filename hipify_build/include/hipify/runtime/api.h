@@ -16,13 +16,16 @@
 
 // Only AMD's own runtime has the gaps that these close.
 #ifdef HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
+#include <hipify/runtime/capture.h>
+#include <hipify/runtime/graph_order.h>
 #include <hipify/runtime/last_error.h>
 #include <hipify/runtime/launch.h>
+#include <hipify/runtime/managed.h>
 #include <hipify/runtime/per_thread.h>
+#include <hipify/runtime/pinned.h>
 #include <hipify/runtime/staging.h>
-#ifdef HIPIFY_ZERO_ALLOCATIONS
+#include <hipify/runtime/symbols.h>
 #include <hipify/runtime/zeroed.h>
-#endif
 #endif
 
 #endif

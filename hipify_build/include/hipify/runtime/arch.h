@@ -3,6 +3,10 @@
 #define HIPIFY_CUDA_ARCH HIPIFY_PRESENTED_ARCH
 #endif
 
+#if defined(__HIP__) || defined(HIPIFY_BY_NVCC)
+#define HIPIFY_CUDA_ARCH_LIST HIPIFY_PRESENTED_ARCH
+#endif
+
 #ifdef __HIP__
 #define HIPIFY_HOST_AND_DEVICE __attribute__((host, device))
 #else

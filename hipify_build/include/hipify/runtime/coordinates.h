@@ -5,7 +5,7 @@
 
 #include <hipify/detail/base.h>
 
-#if !defined(HIPIFY_HIP) || HIPIFY_HIP_AT_LEAST(6, 0) || defined(HIP_INCLUDE_HIP_HIP_RUNTIME_H)
+#if !defined(HIPIFY_HIP) || HIPIFY_HAS_PLAIN_COORDINATES || defined(HIP_INCLUDE_HIP_HIP_RUNTIME_H)
 #include <hip/hip_runtime.h>
 #else
 #include <hip/hip_runtime_api.h>
@@ -19,14 +19,16 @@
 #undef blockDim
 #undef gridDim
 
-#define HIPIFY_AXIS(name, axis)                                                                      \
-  static HIPIFY_DEVICE_INLINE unsigned hipify_##axis() { return hipify_hip_##name.axis; }            \
+#define HIPIFY_AXIS(name, axis)                                                           \
+  static HIPIFY_DEVICE_INLINE unsigned hipify_##axis() { return hipify_hip_##name.axis; } \
   __declspec(property(get = hipify_##axis)) unsigned axis;
-#define HIPIFY_COORDINATES(name)                                                 \
-  struct hipify_##name {                                                         \
-    HIPIFY_AXIS(name, x) HIPIFY_AXIS(name, y) HIPIFY_AXIS(name, z)               \
-    HIPIFY_DEVICE_INLINE operator dim3() const { return dim3(x, y, z); }         \
-  };                                                                             \
+#define HIPIFY_COORDINATES(name)                                         \
+  struct hipify_##name {                                                 \
+    HIPIFY_AXIS(name, x)                                                 \
+    HIPIFY_AXIS(name, y)                                                 \
+    HIPIFY_AXIS(name, z)                                                 \
+    HIPIFY_DEVICE_INLINE operator dim3() const { return dim3(x, y, z); } \
+  };                                                                     \
   static constexpr hipify_##name name{};
 HIPIFY_COORDINATES(threadIdx)
 HIPIFY_COORDINATES(blockIdx)

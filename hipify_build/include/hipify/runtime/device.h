@@ -4,7 +4,7 @@
 #define HIPIFY_DEVICE_H
 
 #include <hipify/runtime/api.h>
-#include <hipify/runtime/device_limits.h>
+#include <hipify/runtime/attributes.h>
 #include <hipify/runtime/driver_types.h>
 
 #ifndef HIPIFY_PRESENTED_ARCH
@@ -42,16 +42,21 @@ static inline hipError_t hipifyNativeGetDeviceProperties(hipDeviceProp_t* proper
   return status;
 }
 
-static inline hipError_t hipifyNativeDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+static inline hipError_t hipifyPresentAttribute(int* value, hipDeviceAttribute_t attribute, int device, int warp_size) {
   const hipError_t status = hipifyGetLimit(value, attribute, device);
   if (status != hipSuccess) return status;
   if (attribute == hipDeviceAttributeComputeCapabilityMajor) *value = HIPIFY_PRESENTED_ARCH / 100;
   if (attribute == hipDeviceAttributeComputeCapabilityMinor) *value = HIPIFY_PRESENTED_ARCH % 100 / 10;
+  if (attribute == hipDeviceAttributeWarpSize && warp_size) *value = warp_size;
   return status;
 }
 
-static inline CUresult hipifyNativeDriverGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
-  return (CUresult)hipifyNativeDeviceGetAttribute(value, attribute, device);
+static inline hipError_t hipifyNativeDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device) {
+  return hipifyPresentAttribute(value, hipifyHipAttribute(attribute), device, 0);
+}
+
+static inline CUresult hipifyNativeDriverGetAttribute(int* value, CUdevice_attribute attribute, int device) {
+  return (CUresult)hipifyPresentAttribute(value, hipifyHipAttribute(attribute), device, 0);
 }
 
 static inline hipError_t cudaGetDeviceProperties(hipDeviceProp_t* properties, int device) {
@@ -61,19 +66,32 @@ static inline hipError_t cudaGetDeviceProperties(hipDeviceProp_t* properties, in
 }
 #define cudaGetDeviceProperties_v2 cudaGetDeviceProperties
 
-static inline hipError_t cudaDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
-  const hipError_t status = hipifyNativeDeviceGetAttribute(value, attribute, device);
-  if (status == hipSuccess && attribute == hipDeviceAttributeWarpSize) *value = 32;
-  return status;
+static inline hipError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device) {
+  return hipifyPresentAttribute(value, hipifyHipAttribute(attribute), device, 32);
 }
 
-static inline CUresult cuDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
-  return (CUresult)cudaDeviceGetAttribute(value, attribute, device);
+static inline CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, int device) {
+  return (CUresult)hipifyPresentAttribute(value, hipifyHipAttribute(attribute), device, 32);
 }
+
+// A project's own branch for ROCm may pair one vendor's function with the other's attribute.
+#ifdef __cplusplus
+extern "C++" {
+static inline hipError_t cudaDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  return hipifyPresentAttribute(value, attribute, device, 32);
+}
+static inline hipError_t hipifyNativeDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  return hipifyPresentAttribute(value, attribute, device, 0);
+}
+static inline hipError_t hipifyGetHipAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return hipifyGetHipAttribute(value, hipifyHipAttribute(attribute), device);
+}
+}
+#endif
 
 static inline CUresult cuDeviceComputeCapability(int* major_part, int* minor_part, int device) {
-  const CUresult status = cuDeviceGetAttribute(major_part, hipDeviceAttributeComputeCapabilityMajor, device);
-  return status ? status : cuDeviceGetAttribute(minor_part, hipDeviceAttributeComputeCapabilityMinor, device);
+  const CUresult status = cuDeviceGetAttribute(major_part, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+  return status ? status : cuDeviceGetAttribute(minor_part, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
 }
 
 static inline hipError_t cudaRuntimeGetVersion(int* version) {

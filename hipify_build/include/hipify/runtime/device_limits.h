@@ -8,21 +8,25 @@
 #include <hipify/detail/version.h>
 #include <hipify/runtime/api.h>
 
+// As on the GPU that is presented. Each of AMD's holds at least as many, and occupancy.h counts no more.
+#define HIPIFY_MOST_RESIDENT_BLOCKS 32
+
 // An attribute that HIP lacks is a number from its range for vendors, which holds where to find the answer:
-// an `int` among the properties, or a constant from -1 to 2. `id` tells those with equal answers apart.
+// an `int` among the properties, or a constant from -1 up.
 #define HIPIFY_FIRST_PROPERTY 21000
 #define HIPIFY_FIRST_CONSTANT 25000
-#define HIPIFY_CONSTANT_ATTRIBUTE(id, answer) ((hipDeviceAttribute_t)(HIPIFY_FIRST_CONSTANT + 4 * (id) + (answer) + 1))
+#define HIPIFY_CONSTANT_ATTRIBUTE(answer) ((hipDeviceAttribute_t)(HIPIFY_FIRST_CONSTANT + (answer) + 1))
+#define HIPIFY_NO_ATTRIBUTE ((hipDeviceAttribute_t)(HIPIFY_FIRST_PROPERTY - 1))
 
-#if defined(HIP_INCLUDE_HIP_HIP_RUNTIME_API_H) && HIPIFY_HIP_AT_LEAST(6, 0)
+#if defined(HIP_INCLUDE_HIP_HIP_RUNTIME_API_H) && HIPIFY_HAS_CUDAS_DEVICE_PROPERTIES
 #define HIPIFY_PROPERTY_ATTRIBUTE(member) \
   ((hipDeviceAttribute_t)(HIPIFY_FIRST_PROPERTY + offsetof(hipDeviceProp_t, member)))
 
 // A GPU without texture units reports no sizes, and gets its textures in software. These are NVIDIA's sizes.
 static inline void hipifyPresentTextureLimits(hipDeviceProp_t* properties) {
-#define HIPIFY_SIZES(member, ...)                                        \
-  {                                                                      \
-    const int sizes[] = {__VA_ARGS__};                                   \
+#define HIPIFY_SIZES(member, ...)                                            \
+  {                                                                          \
+    const int sizes[] = {__VA_ARGS__};                                       \
     memcpy(&properties->max##member, sizes, sizeof properties->max##member); \
   }
 #define HIPIFY_BOTH(shape, ...) HIPIFY_SIZES(Texture##shape, __VA_ARGS__) HIPIFY_SIZES(Surface##shape, __VA_ARGS__)
@@ -44,7 +48,8 @@ static inline void hipifyPresentTextureLimits(hipDeviceProp_t* properties) {
 
 static inline void hipifyPresentLimits(hipDeviceProp_t* properties) {
   if (properties->maxTexture1D <= 0) hipifyPresentTextureLimits(properties);
-  if (properties->maxBlocksPerMultiProcessor < 16) properties->maxBlocksPerMultiProcessor = 16;  // ROCm 6 gives too few
+  properties->maxBlocksPerMultiProcessor = HIPIFY_MOST_RESIDENT_BLOCKS;  // ROCm 6 gives too few
+  properties->managedMemory = 1;  // HIP's tells whether it migrates; where it does not, it is pinned
   properties->persistingL2CacheMaxSize = 0;  // no part of the cache can be set aside
   properties->unifiedAddressing = 1;  // HIP's tells whether the host can reach managed memory directly
   properties->sharedMemPerMultiprocessor = properties->maxSharedMemoryPerMultiProcessor;  // not the whole GPU's
@@ -54,6 +59,7 @@ static inline void hipifyPresentLimits(hipDeviceProp_t* properties) {
 static inline hipDeviceAttribute_t hipifyAsProperty(hipDeviceAttribute_t attribute) {
 #define HIPIFY_CASE(name, member) \
   if (attribute == hipDeviceAttribute##name) return HIPIFY_PROPERTY_ATTRIBUTE(member);
+  HIPIFY_CASE(ManagedMemory, managedMemory)
   HIPIFY_CASE(MaxBlocksPerMultiProcessor, maxBlocksPerMultiProcessor)
   HIPIFY_CASE(MaxSurface1D, maxSurface1D)
   HIPIFY_CASE(MaxSurface1DLayered, maxSurface1DLayered)
@@ -86,7 +92,7 @@ static inline hipDeviceAttribute_t hipifyAsProperty(hipDeviceAttribute_t attribu
 
 #else
 // ROCm 5's properties lack these members, so the query fails there.
-#define HIPIFY_PROPERTY_ATTRIBUTE(member) ((hipDeviceAttribute_t)(HIPIFY_FIRST_PROPERTY - 1))
+#define HIPIFY_PROPERTY_ATTRIBUTE(member) HIPIFY_NO_ATTRIBUTE
 static inline void hipifyPresentLimits(hipDeviceProp_t* properties) { (void)properties; }
 static inline hipDeviceAttribute_t hipifyAsProperty(hipDeviceAttribute_t attribute) { return attribute; }
 #endif
@@ -100,7 +106,7 @@ static inline hipError_t hipifyGetLimit(int* value, hipDeviceAttribute_t attribu
   if (status != hipSuccess) return status;
   hipifyPresentLimits(&properties);
   if (number >= HIPIFY_FIRST_CONSTANT)
-    *value = (number - HIPIFY_FIRST_CONSTANT) % 4 - 1;
+    *value = number - HIPIFY_FIRST_CONSTANT - 1;
   else
     memcpy(value, (const char*)&properties + (number - HIPIFY_FIRST_PROPERTY), sizeof *value);
   return status;

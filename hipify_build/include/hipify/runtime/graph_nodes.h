@@ -30,36 +30,36 @@ typedef struct cudaMemsetParams {
 #define HIPIFY_FROM_HIP(mine, other) cudas->mine = (__typeof__(cudas->mine))hips.other;
 
 // `api` is cuda or cu.
-#define HIPIFY_NODE_PARAMETERS(Status, api, Kind, Cudas, Hips, MEMBERS)                          \
-  static inline Hips hipifyFrom##Cudas(const Cudas* cudas) {                                     \
-    Hips hips;                                                                                   \
-    MEMBERS(HIPIFY_TO_HIP)                                                                       \
-    return hips;                                                                                 \
-  }                                                                                              \
+#define HIPIFY_NODE_PARAMETERS(Status, api, Kind, Cudas, Hips, MEMBERS)                           \
+  static inline Hips hipifyFrom##Cudas(const Cudas* cudas) {                                      \
+    Hips hips;                                                                                    \
+    MEMBERS(HIPIFY_TO_HIP)                                                                        \
+    return hips;                                                                                  \
+  }                                                                                               \
   static inline Status api##Graph##Kind##NodeSetParams(hipGraphNode_t node, const Cudas* cudas) { \
-    const Hips hips = hipifyFrom##Cudas(cudas);                                                  \
-    return (Status)hipGraph##Kind##NodeSetParams(node, &hips);                                   \
-  }                                                                                              \
-  static inline Status api##Graph##Kind##NodeGetParams(hipGraphNode_t node, Cudas* cudas) {      \
-    Hips hips;                                                                                   \
-    const hipError_t status = hipGraph##Kind##NodeGetParams(node, &hips);                        \
-    if (status != hipSuccess) return (Status)status;                                             \
-    memset((void*)cudas, 0, sizeof *cudas);                                                      \
-    MEMBERS(HIPIFY_FROM_HIP)                                                                     \
-    return (Status)status;                                                                       \
+    const Hips hips = hipifyFrom##Cudas(cudas);                                                   \
+    return (Status)hipGraph##Kind##NodeSetParams(node, &hips);                                    \
+  }                                                                                               \
+  static inline Status api##Graph##Kind##NodeGetParams(hipGraphNode_t node, Cudas* cudas) {       \
+    Hips hips;                                                                                    \
+    const hipError_t status = hipGraph##Kind##NodeGetParams(node, &hips);                         \
+    if (status != hipSuccess) return (Status)status;                                              \
+    memset((void*)cudas, 0, sizeof *cudas);                                                       \
+    MEMBERS(HIPIFY_FROM_HIP)                                                                      \
+    return (Status)status;                                                                        \
   }
 
-#define HIPIFY_NODE(Status, api, Kind, Cudas, Hips, MEMBERS)                                                      \
-  HIPIFY_NODE_PARAMETERS(Status, api, Kind, Cudas, Hips, MEMBERS)                                                 \
+#define HIPIFY_NODE(Status, api, Kind, Cudas, Hips, MEMBERS)                                                          \
+  HIPIFY_NODE_PARAMETERS(Status, api, Kind, Cudas, Hips, MEMBERS)                                                     \
   static inline Status api##GraphAdd##Kind##Node(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, \
-                                                 size_t count, const Cudas* cudas) {                              \
-    const Hips hips = hipifyFrom##Cudas(cudas);                                                                   \
-    return (Status)hipGraphAdd##Kind##Node(node, graph, after, count, &hips);                                     \
-  }                                                                                                               \
-  static inline Status api##GraphExec##Kind##NodeSetParams(hipGraphExec_t executable, hipGraphNode_t node,        \
-                                                           const Cudas* cudas) {                                  \
-    const Hips hips = hipifyFrom##Cudas(cudas);                                                                   \
-    return (Status)hipGraphExec##Kind##NodeSetParams(executable, node, &hips);                                    \
+                                                 size_t count, const Cudas* cudas) {                                  \
+    const Hips hips = hipifyFrom##Cudas(cudas);                                                                       \
+    return (Status)hipGraphAdd##Kind##Node(node, graph, after, count, &hips);                                         \
+  }                                                                                                                   \
+  static inline Status api##GraphExec##Kind##NodeSetParams(hipGraphExec_t executable, hipGraphNode_t node,            \
+                                                           const Cudas* cudas) {                                      \
+    const Hips hips = hipifyFrom##Cudas(cudas);                                                                       \
+    return (Status)hipGraphExec##Kind##NodeSetParams(executable, node, &hips);                                        \
   }
 
 HIPIFY_NODE(hipError_t, cuda, Kernel, cudaKernelNodeParams, hipKernelNodeParams, HIPIFY_RUNTIME_KERNEL_MEMBERS)

@@ -31,7 +31,8 @@ static inline void hipifyAttachToGL(void) {
   (void)hipGLGetDevices(&count, &device, 1, hipGLDeviceListAll);
 }
 
-static inline hipError_t cudaGraphicsGLRegisterBuffer(hipGraphicsResource_t* resource, unsigned buffer, unsigned flags) {
+static inline hipError_t cudaGraphicsGLRegisterBuffer(hipGraphicsResource_t* resource, unsigned buffer,
+                                                      unsigned flags) {
   hipifyAttachToGL();
   return hipGraphicsGLRegisterBuffer(resource, buffer, flags);
 }

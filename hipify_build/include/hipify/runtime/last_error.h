@@ -37,7 +37,7 @@ static inline hipError_t hipifyGetLastError(void) {
 
 // Follows a call whose result nobody looked at.
 static inline void hipifyKeepLastError(void) {
-#if !HIPIFY_HIP_AT_LEAST(7, 0)
+#if !HIPIFY_HAS_LASTING_ERRORS
   (void)hipifyPeekAtLastError();
 #endif
 }

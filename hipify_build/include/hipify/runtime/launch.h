@@ -8,8 +8,30 @@
 
 #include <stdio.h>
 
+#ifdef HIPIFY_HAS_KERNEL_COPIES
+#include <hipify/runtime/kernel_copies.h>
+#endif
+
+// CUDA's second argument counts blocks on a multiprocessor, and clang's counts wavefronts on one of its four units.
+#define HIPIFY_LAUNCH_BOUNDS(...)                                                     \
+  __attribute__((amdgpu_flat_work_group_size(1, ::hipify::most_threads(__VA_ARGS__)), \
+                 amdgpu_waves_per_eu(::hipify::least_wavefronts(__VA_ARGS__))))
+
 extern "C++" {
 namespace hipify {
+
+constexpr unsigned most_threads(unsigned threads, unsigned = 0, unsigned = 0) { return threads ? threads : 1024; }
+
+constexpr unsigned wavefronts_on_a_unit(unsigned threads) {
+#if defined(__GFX8__) || defined(__GFX9__)
+  return threads > 8 * 256 ? 0 : (threads + 255) / 256;  // nvcc too ignores what no multiprocessor holds
+#else
+  return threads > 8 * 256 ? 0 : (threads + 127) / 128;
+#endif
+}
+constexpr unsigned least_wavefronts(unsigned threads, unsigned blocks = 0, unsigned = 0) {
+  return blocks > 1 ? wavefronts_on_a_unit(threads * blocks) : 0;
+}
 
 class LaunchWatch {
  public:
@@ -26,7 +48,7 @@ class LaunchWatch {
     is_malformed_ = !grid.x || !grid.y || !grid.z || !threads || threads > 1024;
     if (is_malformed_) return;
     if ((1ull * grid.x * block.x) >> 32) exceeded_limit_ = "2^32 threads or more along x";
-    if (shared_bytes > 64 * 1024) exceeded_limit_ = "more than 64 KiB of shared memory";
+    if (shared_bytes > 64 * 1024) exceeded_limit_ = "that much shared memory";
   }
 
  private:
@@ -34,7 +56,7 @@ class LaunchWatch {
   static void explain(const char* limit) {
     static int count;
     if (__atomic_fetch_add(&count, 1, __ATOMIC_RELAXED) == 0)
-      fprintf(stderr, "hipify: a kernel was not launched: this AMD GPU cannot run %s\n", limit);
+      fprintf(stderr, "hipify: a kernel was not launched: this AMD GPU cannot give it %s\n", limit);
   }
 
   bool is_malformed_ = false;
@@ -56,5 +78,7 @@ static inline hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_
 }
 }
 
+#elif !defined(HIPIFY_LAUNCH_BOUNDS)
+#define HIPIFY_LAUNCH_BOUNDS(...)
 #endif
 #endif

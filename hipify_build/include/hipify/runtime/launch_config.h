@@ -1,5 +1,5 @@
-// Launches and streams with attributes. A cooperative launch is honoured. The others tune NVIDIA's caches and
-// scheduler, and change no result: a kernel that was allowed to start early starts when the one before has finished.
+// Launches and streams with attributes. A cooperative launch is honoured, and one of clusters is refused. The others tune
+// NVIDIA's caches and scheduler, and change no result: a kernel that may start early starts when the one before has ended.
 #ifndef HIPIFY_LAUNCH_CONFIG_H
 #define HIPIFY_LAUNCH_CONFIG_H
 
@@ -13,18 +13,36 @@ typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeAccessPolicyWindow = 1,
   cudaLaunchAttributeCooperative = 2,
   cudaLaunchAttributeSynchronizationPolicy = 3,
+  cudaLaunchAttributeClusterDimension = 4,
+  cudaLaunchAttributeClusterSchedulingPolicyPreference = 5,
   cudaLaunchAttributeProgrammaticStreamSerialization = 6,
   cudaLaunchAttributePriority = 8,
+  cudaLaunchAttributePreferredClusterDimension = 11,
   cudaLaunchAttributePreferredSharedMemoryCarveout = 14
 } cudaLaunchAttributeID;
 
-enum cudaSynchronizationPolicy { cudaSyncPolicyAuto = 1, cudaSyncPolicySpin, cudaSyncPolicyYield, cudaSyncPolicyBlockingSync };
+enum cudaSynchronizationPolicy {
+  cudaSyncPolicyAuto = 1,
+  cudaSyncPolicySpin,
+  cudaSyncPolicyYield,
+  cudaSyncPolicyBlockingSync
+};
+
+enum cudaClusterSchedulingPolicy {
+  cudaClusterSchedulingPolicyDefault,
+  cudaClusterSchedulingPolicySpread,
+  cudaClusterSchedulingPolicyLoadBalancing
+};
 
 typedef union cudaLaunchAttributeValue {
   char pad[64];
   hipAccessPolicyWindow accessPolicyWindow;
   int cooperative;
   enum cudaSynchronizationPolicy syncPolicy;
+  struct {
+    unsigned x, y, z;
+  } clusterDim, preferredClusterDim;
+  enum cudaClusterSchedulingPolicy clusterSchedulingPolicyPreference;
   int programmaticStreamSerializationAllowed;
   int priority;
   unsigned sharedMemCarveout;
@@ -44,8 +62,17 @@ typedef struct cudaLaunchConfig_st {
   unsigned numAttrs;
 } cudaLaunchConfig_t;
 
+// A cluster of one block is an ordinary launch.
+static inline int hipifyAsksForCluster(cudaLaunchAttributeID id, const cudaLaunchAttributeValue* value) {
+  return id == cudaLaunchAttributeClusterDimension &&
+         (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1;
+}
+
 static inline hipError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
   unsigned index;
+  for (index = 0; index < config->numAttrs; ++index)
+    if (hipifyAsksForCluster(config->attrs[index].id, &config->attrs[index].val))
+      return hipifyRecordError(cudaErrorInvalidClusterSize);
   for (index = 0; index < config->numAttrs; ++index)
     if (config->attrs[index].id == cudaLaunchAttributeCooperative && config->attrs[index].val.cooperative)
       return hipifyRecordError(hipLaunchCooperativeKernel(kernel, config->gridDim, config->blockDim, arguments,
@@ -57,7 +84,8 @@ static inline hipError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, c
 #ifdef __cplusplus
 extern "C++" {
 template <class... Parameters, class... Arguments>
-hipError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...), Arguments&&... arguments) {
+hipError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                              Arguments&&... arguments) {
   return [&](Parameters... converted) {
     void* addresses[] = {(void*)&converted..., nullptr};
     return cudaLaunchKernelExC(config, reinterpret_cast<const void*>(kernel), addresses);
@@ -77,7 +105,8 @@ static inline __device__ void cudaTriggerProgrammaticLaunchCompletion() {}
 #define cudaStreamAttributeSynchronizationPolicy cudaLaunchAttributeSynchronizationPolicy
 #define cudaStreamAttributePriority cudaLaunchAttributePriority
 
-static inline hipError_t cudaStreamSetAttribute(hipStream_t stream, cudaStreamAttrID id, const cudaStreamAttrValue* value) {
+static inline hipError_t cudaStreamSetAttribute(hipStream_t stream, cudaStreamAttrID id,
+                                                const cudaStreamAttrValue* value) {
   unsigned flags;
   (void)id, (void)value;
   return stream ? hipStreamGetFlags(stream, &flags) : hipSuccess;
@@ -103,6 +132,13 @@ static inline hipError_t cudaCtxResetPersistingL2Cache(void) { return hipSuccess
 #define CU_LAUNCH_ATTRIBUTE_IGNORE cudaLaunchAttributeIgnore
 #define CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW cudaLaunchAttributeAccessPolicyWindow
 #define CU_LAUNCH_ATTRIBUTE_COOPERATIVE cudaLaunchAttributeCooperative
+#define CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION cudaLaunchAttributeClusterDimension
+#define CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE cudaLaunchAttributeClusterSchedulingPolicyPreference
+#define CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION cudaLaunchAttributePreferredClusterDimension
+#define CUclusterSchedulingPolicy enum cudaClusterSchedulingPolicy
+#define CU_CLUSTER_SCHEDULING_POLICY_DEFAULT cudaClusterSchedulingPolicyDefault
+#define CU_CLUSTER_SCHEDULING_POLICY_SPREAD cudaClusterSchedulingPolicySpread
+#define CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING cudaClusterSchedulingPolicyLoadBalancing
 #define CU_LAUNCH_ATTRIBUTE_PRIORITY cudaLaunchAttributePriority
 #define CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION cudaLaunchAttributeProgrammaticStreamSerialization
 #define CUstreamAttrID cudaLaunchAttributeID
@@ -141,13 +177,16 @@ typedef struct CUlaunchConfig_st {
 
 static inline CUresult cuLaunchKernelEx(const CUlaunchConfig* config, hipFunction_t function, void** arguments,
                                         void** extra) {
-#define HIPIFY_LAUNCH                                                                                     \
+#define HIPIFY_LAUNCH                                                                                   \
   function, config->gridDimX, config->gridDimY, config->gridDimZ, config->blockDimX, config->blockDimY, \
       config->blockDimZ, config->sharedMemBytes, config->hStream, arguments
   unsigned index;
   for (index = 0; index < config->numAttrs; ++index)
+    if (hipifyAsksForCluster(config->attrs[index].id, &config->attrs[index].value))
+      return CUDA_ERROR_INVALID_CLUSTER_SIZE;
+  for (index = 0; index < config->numAttrs; ++index)
     if (config->attrs[index].id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && config->attrs[index].value.cooperative)
-#if HIPIFY_HIP_AT_LEAST(5, 7)
+#if HIPIFY_HAS_COOPERATIVE_MODULE_LAUNCH
       return (CUresult)hipModuleLaunchCooperativeKernel(HIPIFY_LAUNCH);
 #else
       return CUDA_ERROR_NOT_SUPPORTED;

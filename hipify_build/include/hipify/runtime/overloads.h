@@ -25,7 +25,9 @@ typedef struct cudaGraphExecUpdateResultInfo_st {
 extern "C++" {
 
 // Everything here is a template, so that it yields to a function that a later HIP declares itself.
-#define HIPIFY_OVERLOAD template <class = void> hipError_t
+#define HIPIFY_OVERLOAD   \
+  template <class = void> \
+  hipError_t
 
 // Kernels by their name rather than by an untyped address.
 template <class... Parameters>
@@ -52,24 +54,12 @@ template <class T>
 hipError_t hipHostGetDevicePointer(T** device, void* host, unsigned flags) {
   return hipHostGetDevicePointer((void**)device, host, flags);
 }
-#if !HIPIFY_HIP_AT_LEAST(6, 4) && !defined(HIPIFY_ZERO_ALLOCATIONS)
-template <class T, class = void>
-hipError_t hipMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
-  return hipMallocPitch((void**)pointer, pitch, width, height);
-}
-#endif
 
 // Arguments that CUDA lets a call leave out, or add.
-template <class T>
-hipError_t hipMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes, size_t offset = 0) {
-  return hipMemcpyToSymbolAsync(symbol, from, bytes, offset, hipMemcpyHostToDevice, nullptr);
-}
-template <class T>
-hipError_t hipMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0) {
-  return hipMemcpyFromSymbolAsync(to, symbol, bytes, offset, hipMemcpyDeviceToHost, nullptr);
-}
 HIPIFY_OVERLOAD hipEventCreate(hipEvent_t* event, unsigned flags) { return hipEventCreateWithFlags(event, flags); }
-HIPIFY_OVERLOAD hipStreamWaitEvent(hipStream_t stream, hipEvent_t event) { return hipStreamWaitEvent(stream, event, 0); }
+HIPIFY_OVERLOAD hipStreamWaitEvent(hipStream_t stream, hipEvent_t event) {
+  return hipStreamWaitEvent(stream, event, 0);
+}
 HIPIFY_OVERLOAD hipGraphInstantiateWithFlags(hipGraphExec_t* executable, hipGraph_t graph) {
   return hipGraphInstantiateWithFlags(executable, graph, 0);
 }
@@ -120,7 +110,7 @@ HIPIFY_OVERLOAD hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStat
                                         size_t* count) {
   return hipStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count);
 }
-#if HIPIFY_HIP_AT_LEAST(6, 2)
+#if HIPIFY_HAS_GENERAL_NODES
 HIPIFY_OVERLOAD hipGraphAddNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, decltype(nullptr),
                                 size_t count, hipGraphNodeParams* parameters) {
   return hipGraphAddNode(node, graph, after, count, parameters);
@@ -128,7 +118,8 @@ HIPIFY_OVERLOAD hipGraphAddNode(hipGraphNode_t* node, hipGraph_t graph, const hi
 #endif
 HIPIFY_OVERLOAD hipMemPrefetchAsync(const void* pointer, size_t bytes, hipMemLocation where, unsigned /* flags */,
                                     hipStream_t stream = nullptr) {
-  return hipMemPrefetchAsync(pointer, bytes, where.type == hipMemLocationTypeDevice ? where.id : hipCpuDeviceId, stream);
+  return hipMemPrefetchAsync(pointer, bytes, where.type == hipMemLocationTypeDevice ? where.id : hipCpuDeviceId,
+                             stream);
 }
 HIPIFY_OVERLOAD hipMemAdvise(const void* pointer, size_t bytes, hipMemoryAdvise advice, hipMemLocation where) {
   return hipMemAdvise(pointer, bytes, advice, where.type == hipMemLocationTypeDevice ? where.id : hipCpuDeviceId);

@@ -7,7 +7,7 @@
 #include <hipify/detail/version.h>
 #include <hipify/runtime/api.h>
 
-#if HIPIFY_HIP_AT_LEAST(6, 0)
+#if HIPIFY_HAS_CUDAS_POINTER_ATTRIBUTES
 #define cudaPointerAttributes hipPointerAttribute_t
 #define cudaMemoryType hipMemoryType
 #define cudaMemoryTypeUnregistered hipMemoryTypeUnregistered
@@ -37,7 +37,7 @@ static inline hipError_t cudaPointerGetAttributes(struct cudaPointerAttributes* 
     return hipSuccess;
   }
   if (status != hipSuccess) return status;
-#if HIPIFY_HIP_AT_LEAST(6, 0)
+#if HIPIFY_HAS_CUDAS_POINTER_ATTRIBUTES
   *attributes = found;
 #else
   attributes->type = found.memoryType == hipMemoryTypeHost ? cudaMemoryTypeHost : cudaMemoryTypeDevice;

@@ -30,7 +30,9 @@
 // These are used so widely that a header which needs them may be included inside a namespace or a function.
 #ifdef __HIP__
 #include <hipify/device/atomics.h>
+#include <hipify/device/clock.h>
 #include <hipify/device/integer.h>
+#include <hipify/numeric/fast_math.h>
 #endif
 
 #endif

@@ -14,25 +14,27 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-extern size_t hipify_limits[3];
-__attribute__((weak, visibility("default"))) size_t hipify_limits[3] = {1 << 20, 64, 0};
+extern size_t hipify_limits[4];
+__attribute__((weak, visibility("default"))) size_t hipify_limits[4] = {1 << 20, 64, 0, 8 << 20};
 #ifdef __cplusplus
 }
 #endif
 
-// Where a limit that HIP does not keep is remembered.
+// Where a limit that HIP does not keep is remembered. ROCm 6 gives the size of all memory for that of the heap.
 static inline size_t* hipifyOwnLimit(int limit) {
+  if (limit == hipLimitMallocHeapSize) return hipify_limits + 3;
   return limit == hipLimitPrintfFifoSize ? hipify_limits : limit == 5 || limit == 6 ? hipify_limits + limit - 4 : 0;
 }
 
 static inline hipError_t cudaDeviceSetLimit(enum hipLimit_t limit, size_t value) {
   size_t* own = hipifyOwnLimit(limit);
-  if (own) return *own = value, hipSuccess;
-#if HIPIFY_HIP_AT_LEAST(5, 3)
-  return hipDeviceSetLimit(limit, value);
+#if HIPIFY_HAS_SETTABLE_LIMITS
+  const hipError_t status = !own || limit == hipLimitMallocHeapSize ? hipDeviceSetLimit(limit, value) : hipSuccess;
 #else
-  return hipifyRecordError(hipErrorUnsupportedLimit);
+  const hipError_t status = own ? hipSuccess : hipifyRecordError(hipErrorUnsupportedLimit);
 #endif
+  if (own && status == hipSuccess) *own = value;
+  return status;
 }
 
 static inline hipError_t cudaDeviceGetLimit(size_t* value, enum hipLimit_t limit) {
@@ -42,8 +44,12 @@ static inline hipError_t cudaDeviceGetLimit(size_t* value, enum hipLimit_t limit
 
 #define cudaThreadSetLimit cudaDeviceSetLimit
 #define cudaThreadGetLimit cudaDeviceGetLimit
-static inline CUresult cuCtxSetLimit(enum hipLimit_t limit, size_t value) { return (CUresult)cudaDeviceSetLimit(limit, value); }
-static inline CUresult cuCtxGetLimit(size_t* value, enum hipLimit_t limit) { return (CUresult)cudaDeviceGetLimit(value, limit); }
+static inline CUresult cuCtxSetLimit(enum hipLimit_t limit, size_t value) {
+  return (CUresult)cudaDeviceSetLimit(limit, value);
+}
+static inline CUresult cuCtxGetLimit(size_t* value, enum hipLimit_t limit) {
+  return (CUresult)cudaDeviceGetLimit(value, limit);
+}
 
 // The first device of the list is the one that CUDA would try first, and AMD's are never exclusive.
 static inline hipError_t cudaSetValidDevices(int* devices, int count) {

@@ -15,7 +15,7 @@
 static inline int hipifyIsPageable(const void* pointer) {
   hipPointerAttribute_t attributes;
   if (hipPointerGetAttributes(&attributes, pointer) != hipSuccess) return hipifyTakeHipError() != hipSuccess;
-#if HIPIFY_HIP_AT_LEAST(6, 0)
+#if HIPIFY_HAS_CUDAS_POINTER_ATTRIBUTES
   return attributes.type == hipMemoryTypeUnregistered;
 #else
   return 0;

@@ -1,47 +1,105 @@
-// With HIPIFY_ZERO_ALLOCATIONS, new memory is cleared. CUDA promises no such thing, but often gives it.
+// New memory is zero. CUDA promises no such thing, but programs find it so, and come to count on it.
+//
+// ROCm takes each allocation of over 2 MiB from the kernel's driver, as it does the host's memory, and those pages are
+// clean. It cuts smaller ones from blocks that it keeps, and uses itself. So only those need clearing.
 #ifndef HIPIFY_ZEROED_H
 #define HIPIFY_ZEROED_H
 
+#include <stdlib.h>
+
 #include <hipify/runtime/staging.h>
 
-// Follows an allocation that gave `status`. The wait is for streams that do not follow the default one.
+#ifndef HIPIFY_ZERO_ALLOCATIONS
+#define HIPIFY_ZERO_ALLOCATIONS 1
+#endif
+#define HIPIFY_LARGEST_REUSED (2u << 20)
+#define HIPIFY_MOST_DEVICES 256
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern hipStream_t hipify_clearing_streams[HIPIFY_MOST_DEVICES];
+__attribute__((weak, visibility("default"))) hipStream_t hipify_clearing_streams[HIPIFY_MOST_DEVICES];
+#ifdef __cplusplus
+}
+#endif
+
+// Some builds of ROCm complain at exit of a stream that is left.
+static inline void hipifyDestroyClearingStreams(void) {
+  int device;
+  for (device = 0; device < HIPIFY_MOST_DEVICES; ++device) {
+    hipStream_t stream = __atomic_exchange_n(hipify_clearing_streams + device, (hipStream_t)0, __ATOMIC_ACQ_REL);
+    if (stream) (void)hipStreamDestroy(stream);
+  }
+}
+
+// It waits for none of the program's streams. Those of one priority share the hardware's queues, so it takes the
+// highest, which few use.
+static inline hipError_t hipifyClearingStream(hipStream_t* stream) {
+  hipStream_t made;
+  int device, least, greatest;
+  hipError_t status = hipGetDevice(&device);
+  if (status != hipSuccess) return status;
+  *stream = __atomic_load_n(hipify_clearing_streams + device, __ATOMIC_ACQUIRE);
+  if (*stream) return status;
+  status = hipDeviceGetStreamPriorityRange(&least, &greatest);
+  if (status == hipSuccess) status = hipStreamCreateWithPriority(&made, hipStreamNonBlocking, greatest);
+  if (status != hipSuccess) return status;
+  if (!__atomic_compare_exchange_n(hipify_clearing_streams + device, stream, made, 0, __ATOMIC_ACQ_REL,
+                                   __ATOMIC_ACQUIRE))
+    return hipStreamDestroy(made);
+  *stream = made;
+  atexit(hipifyDestroyClearingStreams);
+  return status;
+}
+
+// Follows an allocation that gave `status`.
 static inline hipError_t hipifyClear(hipError_t status, void** memory, size_t bytes) {
-  if (status != hipSuccess || !bytes) return status;
-  status = hipMemset(*memory, 0, bytes);
-  return status == hipSuccess ? hipStreamSynchronize(0) : status;
+  hipStream_t stream;
+  if (status != hipSuccess || !bytes || bytes > HIPIFY_LARGEST_REUSED || !HIPIFY_ZERO_ALLOCATIONS) return status;
+  status = hipifyClearingStream(&stream);
+  if (status == hipSuccess) status = hipMemsetAsync(*memory, 0, bytes, stream);
+  return status == hipSuccess ? hipStreamSynchronize(stream) : status;
+}
+
+static inline hipError_t hipifyMalloc(void** memory, size_t bytes) {
+  return hipifyClear(hipMalloc(memory, bytes), memory, bytes);
+}
+
+static inline hipError_t hipifyMallocPitch(void** memory, size_t* pitch, size_t width, size_t height) {
+  const hipError_t status = hipMallocPitch(memory, pitch, width, height);
+  return status == hipSuccess && width && height ? hipifyClear(status, memory, *pitch * height) : status;
+}
+
+static inline hipError_t hipifyMalloc3D(hipPitchedPtr* memory, hipExtent extent) {
+  const hipError_t status = hipMalloc3D(memory, extent);
+  if (status != hipSuccess || !memory->ptr) return status;
+  return hipifyClear(status, &memory->ptr, memory->pitch * extent.height * extent.depth);
+}
+
+// It destroys every stream of the device.
+static inline hipError_t hipifyDeviceReset(void) {
+  int device;
+  if (hipGetDevice(&device) == hipSuccess) hipify_clearing_streams[device] = 0;
+  return hipDeviceReset();
 }
 
 #ifdef __cplusplus
 extern "C++" {
-#define HIPIFY_ALLOCATOR template <class T> hipError_t
-#define HIPIFY_POINTEE T
-#else
-#define HIPIFY_ALLOCATOR static inline hipError_t
-#define HIPIFY_POINTEE void
-#endif
-
-HIPIFY_ALLOCATOR hipifyMallocZeroed(HIPIFY_POINTEE** memory, size_t bytes) {
-  return hipifyClear(hipMalloc((void**)memory, bytes), (void**)memory, bytes);
+template <class T>
+hipError_t hipifyMalloc(T** memory, size_t bytes) {
+  return hipifyMalloc((void**)memory, bytes);
 }
-
-HIPIFY_ALLOCATOR hipifyMallocManagedZeroed(HIPIFY_POINTEE** memory, size_t bytes,
-                                           unsigned flags HIPIFY_DEFAULT(hipMemAttachGlobal)) {
-  return hipifyClear(hipMallocManaged((void**)memory, bytes, flags), (void**)memory, bytes);
+template <class T>
+hipError_t hipifyMallocPitch(T** memory, size_t* pitch, size_t width, size_t height) {
+  return hipifyMallocPitch((void**)memory, pitch, width, height);
 }
-
-HIPIFY_ALLOCATOR hipifyMallocPitchZeroed(HIPIFY_POINTEE** memory, size_t* pitch, size_t width, size_t height) {
-  const hipError_t status = hipMallocPitch((void**)memory, pitch, width, height);
-  return hipifyClear(status, (void**)memory, status == hipSuccess ? *pitch * height : 0);
-}
-
-#ifdef __cplusplus
 }
 #endif
-#undef HIPIFY_ALLOCATOR
-#undef HIPIFY_POINTEE
 
-#define hipMalloc hipifyMallocZeroed
-#define hipMallocManaged hipifyMallocManagedZeroed
-#define hipMallocPitch hipifyMallocPitchZeroed
+#define hipMalloc hipifyMalloc
+#define hipMallocPitch hipifyMallocPitch
+#define hipMalloc3D hipifyMalloc3D
+#define hipDeviceReset hipifyDeviceReset
 
 #endif

@@ -5,6 +5,7 @@
 #define HIPIFY_TEXTURES_ARRAYS_H
 
 #include <hipify/detail/version.h>
+#include <hipify/runtime/driver_types.h>
 #include <hipify/textures/formats.h>
 #include <hipify/textures/types.h>
 #include <limits.h>
@@ -35,13 +36,7 @@ typedef struct hipifyMipmappedArray {
   hipArray_t levels[hipifyMostLevels];
 } hipifyMipmappedArray;
 
-static inline hipError_t hipifyInvalidFormat(void) {
-#if HIPIFY_HIP_AT_LEAST(6, 4)
-  return hipifyRecordError(hipErrorInvalidChannelDescriptor);
-#else
-  return hipifyRecordError(hipErrorInvalidValue);
-#endif
-}
+static inline hipError_t hipifyInvalidFormat(void) { return hipifyRecordError(cudaErrorInvalidChannelDescriptor); }
 
 static inline int hipifyIsOwnArray(const void* handle) {
   unsigned long long tag = 0;
@@ -65,7 +60,7 @@ static inline hipError_t hipifyDescribeArray(hipifyArray* array, hipArray_const_
     memcpy(array, handle, sizeof *array);
     return hipSuccess;
   }
-#if HIPIFY_HIP_AT_LEAST(5, 7)
+#if HIPIFY_HAS_ARRAY_QUERIES
   error = hipArrayGetInfo(&array->format, &array->extent, &array->flags, (hipArray_t)handle);
 #else
   array->format = handle->desc;

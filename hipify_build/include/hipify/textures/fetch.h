@@ -2,39 +2,89 @@
 #if !defined(HIPIFY_TEXTURES_FETCH_H) && defined(__HIP__)
 #define HIPIFY_TEXTURES_FETCH_H
 
-#include <hipify/textures/sampling.h>
+#include <hipify/textures/usual.h>
 
 extern "C++" {
 namespace hipify {
 namespace textures {
 
+// Out of line a descriptor would be read lane by lane. This takes the lanes' textures in turn, and there is usually one.
+template <class Texel, class Fetch>
+HIPIFY_DEVICE_INLINE channel_bits<channels_of<Texel>::count> for_each_texture(cudaTextureObject_t object, Fetch fetch) {
+  channel_bits<channels_of<Texel>::count> result = {};
+#ifdef HIPIFY_GPU_PASS
+  for (unsigned long long pending = __ballot(true); pending;) {
+    const int lane = __builtin_ctzll(pending);
+    const unsigned low = __builtin_amdgcn_readlane(int(object), lane);
+    const unsigned high = __builtin_amdgcn_readlane(int(object >> 32), lane);
+    cudaTextureObject_t shared = cudaTextureObject_t(high) << 32 | low;
+    const bool is_mine = shared == object;
+    __asm__("" : "+s"(shared));  // or the compiler would use `object` for it
+    if (is_mine) result = fetch(described(shared));
+    pending &= ~__ballot(is_mine);
+  }
+#else
+  result = fetch(described(object));
+#endif
+  return result;
+}
+
+#define HIPIFY_OUT_OF_LINE __attribute__((device, noinline)) inline
+
+template <class Texel, int Count = channels_of<Texel>::count>
+HIPIFY_OUT_OF_LINE channel_bits<Count> element_in_any_mode(cudaTextureObject_t object, int index) {
+  return for_each_texture<Texel>(object, [=](const hipifyTexture& texture) {
+    const bool is_inside = unsigned(index) < unsigned(texture.base.size[0]);
+    return is_inside ? texel<Count>(texture, texture.base, index, 0, 0) : channel_bits<Count>{};
+  });
+}
+
+template <int Axes, class Texel, int Count = channels_of<Texel>::count>
+HIPIFY_OUT_OF_LINE channel_bits<Count> sample_in_any_mode(cudaTextureObject_t object, float x, float y, float z,
+                                                          int slice) {
+  return for_each_texture<Texel>(object, [=](const hipifyTexture& texture) {
+    return sampled<Axes, Texel>(texture, texture.base, {{x, y, z}, slice});
+  });
+}
+
+template <int Axes, class Texel, int Count = channels_of<Texel>::count>
+HIPIFY_OUT_OF_LINE channel_bits<Count> sample_levels(cudaTextureObject_t object, place where, float wanted) {
+  return for_each_texture<Texel>(object, [=](const hipifyTexture& texture) {
+    const float level =
+        __builtin_fminf(__builtin_fmaxf(wanted + texture.level_bias, texture.lowest_level), texture.highest_level);
+    const bool is_filtered = channels_of<Texel>::is_float && texture.levels_filtered;
+    const between tap = is_filtered ? split(level) : between{int(level + 0.5f), 0};
+    channel_bits<Count> value = {};
+#pragma nounroll
+    for (int step = 0; step <= (tap.weight != 0); ++step) {
+      const channel_bits<Count> sample = sampled<Axes, Texel>(texture, texture.levels[tap.first + step], where);
+      value = step ? mixed(value, sample, tap.weight) : sample;
+    }
+    return value;
+  });
+}
+
 template <class Texel>
 HIPIFY_DEVICE_INLINE Texel element(cudaTextureObject_t object, int index) {
-  const int count = channels_of<Texel>::count;
+  typedef channels_of<Texel> Channels;
   const hipifyTexture& texture = described(object);
-  if (unsigned(index) >= unsigned(texture.base.size[0])) return as_texel<Texel>(channel_bits<count>{});
-  return as_texel<Texel>(texel<count>(texture, texture.base, index, 0, 0));
+  const unsigned count = texture.plain_texels[Channels::count / 2][sizeof(typename Channels::channel) / 2];
+  Texel result = as_texel<Texel>(channel_bits<Channels::count>{});
+  if (__builtin_expect(unsigned(index) < count, true))
+    result = read_at<Texel, as_stored<Texel>>(texture.usual, index * unsigned(sizeof(Texel)));
+  return __builtin_expect(count != 0, true) ? result : as_texel<Texel>(element_in_any_mode<Texel>(object, index));
 }
 
 template <int Axes, class Texel>
 HIPIFY_DEVICE_INLINE Texel fetch(cudaTextureObject_t object, place where) {
-  const hipifyTexture& texture = described(object);
-  return as_texel<Texel>(sampled<Axes, Texel>(texture, texture.base, where));
+  return sample_as_usual<Axes, Texel>(usual_part(described(object)), where, [=] {
+    return as_texel<Texel>(sample_in_any_mode<Axes, Texel>(object, where.at[0], where.at[1], where.at[2], where.slice));
+  });
 }
 
 template <int Axes, class Texel>
 HIPIFY_DEVICE_INLINE Texel fetch(cudaTextureObject_t object, place where, float level) {
-  const hipifyTexture& texture = described(object);
-  level = __builtin_fminf(__builtin_fmaxf(level + texture.level_bias, texture.lowest_level), texture.highest_level);
-  const bool is_filtered = channels_of<Texel>::is_float && texture.levels_filtered;
-  const between tap = is_filtered ? split(level) : between{int(level + 0.5f), 0};
-  channel_bits<channels_of<Texel>::count> value = {};
-#pragma nounroll
-  for (int step = 0; step <= (tap.weight != 0); ++step) {
-    const auto sample = sampled<Axes, Texel>(texture, texture.levels[tap.first + step], where);
-    value = step ? mixed(value, sample, tap.weight) : sample;
-  }
-  return as_texel<Texel>(value);
+  return as_texel<Texel>(sample_levels<Axes, Texel>(object, where, level));
 }
 
 // The level at which the longer of two gradients spans one texel.
@@ -103,9 +153,7 @@ HIPIFY_DEVICE_INLINE Texel fetch_from_cube(cudaTextureObject_t object, cube_face
 }
 
 // One channel of the four texels that a linear filter would read, anticlockwise from that with the greater y.
-template <class Texel>
-HIPIFY_DEVICE_INLINE Texel gather(cudaTextureObject_t object, float x, float y, int channel) {
-  const hipifyTexture& texture = described(object);
+HIPIFY_DEVICE_INLINE channel_bits<4> gathered(const hipifyTexture& texture, float x, float y, int channel) {
   const hipifyImage& image = texture.base;
   const footprint<2> taps(texture, image, {{x, y, 0}, 0});
   const int corners[4] = {2, 3, 1, 0};
@@ -119,8 +167,15 @@ HIPIFY_DEVICE_INLINE Texel gather(cudaTextureObject_t object, float x, float y, 
         is_for_units(image) ? sampled_by_units<2, 4>(image, centre) : texel<4>(texture, image, column, row, 0);
     result.bits[each] = all.bits[channel & 3];
   }
-  return as_texel<Texel>(result);
+  return result;
 }
+
+template <class Texel>
+HIPIFY_OUT_OF_LINE Texel gather(cudaTextureObject_t object, float x, float y, int channel) {
+  return as_texel<Texel>(
+      for_each_texture<Texel>(object, [=](const hipifyTexture& texture) { return gathered(texture, x, y, channel); }));
+}
+#undef HIPIFY_OUT_OF_LINE
 
 // What a fetch through a texture reference returns.
 template <class Stored, hipTextureReadMode Mode, bool IsGather = false, class Channels = channels_of<Stored>>
@@ -139,13 +194,13 @@ struct read_as {
 #ifdef __HIPCC_RTC__
 #define HIPIFY_BY_REFERENCE(...)
 #else
-#define HIPIFY_BY_REFERENCE(name, shape, is_gather, parameters, ...)                                  \
-  template <class Stored, hipTextureReadMode Mode>                                                    \
-  HIPIFY_DEVICE_FN typename hipify::textures::read_as<Stored, Mode, is_gather>::type name(            \
-      texture<Stored, hipTextureType##shape, Mode> reference, HIPIFY_LIST parameters) {               \
-    typedef typename hipify::textures::read_as<Stored, Mode, is_gather>::type Texel;                  \
-    const cudaTextureObject_t object = reinterpret_cast<size_t>(reference.textureObject);             \
-    return hipify::textures::__VA_ARGS__;                                                             \
+#define HIPIFY_BY_REFERENCE(name, shape, is_gather, parameters, ...)                       \
+  template <class Stored, hipTextureReadMode Mode>                                         \
+  HIPIFY_DEVICE_FN typename hipify::textures::read_as<Stored, Mode, is_gather>::type name( \
+      texture<Stored, hipTextureType##shape, Mode> reference, HIPIFY_LIST parameters) {    \
+    typedef typename hipify::textures::read_as<Stored, Mode, is_gather>::type Texel;       \
+    const cudaTextureObject_t object = reinterpret_cast<size_t>(reference.textureObject);  \
+    return hipify::textures::__VA_ARGS__;                                                  \
   }
 #endif
 #define HIPIFY_FETCH(name, shape, is_gather, parameters, ...)                                         \

@@ -147,6 +147,31 @@ static inline hipError_t hipifySetSampling(hipifyObject* object, const hipifyLev
   return sampling->seamlessCubemap ? hipifyRecordError(hipErrorNotSupported) : hipSuccess;
 }
 
+static inline hipifyUsual hipifyAsUsual(const hipifyTexture* texture, const hipifyArray* array) {
+  const hipifyImage* image = &array->image;
+  const int is_to_unit = texture->conversion == hipifyUnsignedToUnit && texture->channel_bytes == 1;
+  const int axes = array->flags & (hipArrayLayered | hipArrayCubemap) ? 2 : 3;
+  const float steps = texture->filtered ? 256.0f : 1.0f;
+  int is_usual = image->data && (is_to_unit || texture->conversion <= hipifySignExtend);
+  hipifyUsual usual;
+  memset(&usual, 0, sizeof usual);
+  for (int axis = 0; axis < axes; ++axis) {
+    const enum hipifyAddressing mode = texture->addressing[axis];
+    const float size = (float)image->size[axis];
+    // A float must hold each step, and half of one.
+    is_usual &= (mode == hipifyClamp || (size == 1 && mode != hipifyBorder)) && size * steps <= 1 << 23;
+    usual.axes[axis].scale = texture->normalized ? steps * size : steps;
+    usual.axes[axis].last = steps * (size - 1);
+  }
+  is_usual &= image->row_bytes >> 24 == 0 && image->slice_bytes * image->size[2] <= UINT_MAX;
+  if (is_usual)
+    usual.mode = HIPIFY_USUAL_MODE(texture->channels, texture->channel_bytes, is_to_unit, texture->filtered);
+  usual.data = image->data;
+  usual.row_bytes = (unsigned)image->row_bytes;
+  usual.slice_bytes = (unsigned)image->slice_bytes, usual.last_slice = (unsigned)image->size[2] - 1;
+  return usual;
+}
+
 // HIP's arrays are for texture units alone. Those are known to mishandle layers and cubes.
 static inline int hipifyUnitsCanRead(const hipifyArray* array) {
 #ifdef HIPIFY_SOFTWARE_TEXTURES
@@ -220,6 +245,9 @@ static inline hipError_t cudaCreateTextureObject(cudaTextureObject_t* handle, co
   }
   const float base = hipifyBetween(texture->lowest_level, texture->level_bias, texture->highest_level);
   texture->base = texture->levels[(int)(base + 0.5f)];
+  if (error == hipSuccess) texture->usual = hipifyAsUsual(texture, &levels.arrays[(int)(base + 0.5f)]);
+  if (texture->base.data && texture->base.row_bytes <= UINT_MAX && texture->conversion <= hipifySignExtend)
+    texture->plain_texels[texture->channels / 2][texture->channel_bytes / 2] = (unsigned)texture->base.size[0];
   if (error == hipSuccess) error = hipifyUploadObject(handle, &object);
   if (error != hipSuccess) hipifyDestroyNatives(texture);
   return error;

@@ -20,9 +20,12 @@ template <size_t Alignment>
 __host__ __device__ __forceinline__ void copy_share(size_t rank, size_t threads, void* to, const void* from,
                                                     size_t bytes) {
   const size_t offsets = (reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from) | bytes) & -Alignment;
-  if (offsets % 4) copy_in_units<1>(rank, threads, to, from, bytes);
-  else if (offsets % 16) copy_in_units<4>(rank, threads, to, from, bytes);
-  else copy_in_units<16>(rank, threads, to, from, bytes);
+  if (offsets % 4)
+    copy_in_units<1>(rank, threads, to, from, bytes);
+  else if (offsets % 16)
+    copy_in_units<4>(rank, threads, to, from, bytes);
+  else
+    copy_in_units<16>(rank, threads, to, from, bytes);
 }
 
 }  // namespace hipify

@@ -149,6 +149,21 @@ __device__ __forceinline__ T butterfly(Group group, unsigned size, T value, Oper
   return value;
 }
 
+// The same for an operator whose order does not matter. These partners need one DPP instruction each on every GPU.
+template <class T, class Operator>
+__device__ __forceinline__ T butterfly_in_any_order(Group group, unsigned size, T value, Operator&& combine) {
+#pragma unroll
+  for (unsigned distance = 1; distance < size; distance *= 2)
+    value = combine(value, read(value, lane() ^ (distance < 16 ? 2 * distance - 1 : distance), group));
+  return value;
+}
+
+// Whether each warp has all its lanes here, or none.
+__device__ __forceinline__ bool are_whole(Lanes lanes, unsigned warp_size) {
+  if (warp_size == width()) return lanes == ~Lanes(0) >> (64 - warp_size);
+  return ((static_cast<unsigned>(lanes) + 1) | (static_cast<unsigned>(lanes >> 32) + 1)) < 2;
+}
+
 template <class T, class Operator>
 __device__ __forceinline__ T reduce(Group group, Lanes members, unsigned limit, T value, Operator&& combine) {
   if (!group.ballot(count(members) != limit)) return butterfly(group, limit, value, combine);
@@ -245,9 +260,18 @@ struct Warp {
     return *agreed ? members : 0;
   }
 
+  // The operator's order must not matter.
   template <class T, class Operator>
   static __device__ __forceinline__ T reduce(Mask mask, T value, Operator combine) {
-    return wavefront::reduce(group(mask), to_lanes(ballot(mask, true)), size(), value, combine);
+    const wavefront::Group lanes = group(mask);
+    const Lanes present = lanes.ballot(true), members = to_lanes(to_mask(present) & mask);
+    const bool is_whole = __builtin_constant_p(mask) && mask == ~Mask(0)
+                              ? wavefront::are_whole(present, size())
+                              : !lanes.ballot(wavefront::count(members) != size());
+    // Ahead of the test, this needs no `else`.
+    const T if_whole = wavefront::butterfly_in_any_order(lanes, size(), value, combine);
+    if (__builtin_expect(is_whole, true)) return if_whole;
+    return wavefront::read(wavefront::scan(lanes, members, size(), value, combine), wavefront::last(members), lanes);
   }
 };
 

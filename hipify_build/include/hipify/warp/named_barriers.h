@@ -51,7 +51,8 @@ __device__ __forceinline__ unsigned arrive(State& state, unsigned threads, unsig
   unsigned round = 0;
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   for (bool pending = wavefront::lane() == leader; wavefront::ballot(pending);) {
-    if (pending && __hip_atomic_exchange(&state.holder, stamp, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_WORKGROUP) != stamp) {
+    if (pending &&
+        __hip_atomic_exchange(&state.holder, stamp, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_WORKGROUP) != stamp) {
       round = join(state, threads, votes);
       __hip_atomic_store(&state.holder, 0ull, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_WORKGROUP);
       pending = false;
@@ -92,7 +93,9 @@ __device__ __forceinline__ bool barrier_and(unsigned id, unsigned threads, bool 
 }  // namespace hipify
 
 __device__ __forceinline__ void __barrier_sync(unsigned) { __syncthreads(); }
-__device__ __forceinline__ void __barrier_sync_count(unsigned id, unsigned threads) { hipify::barrier_sync(id, threads); }
+__device__ __forceinline__ void __barrier_sync_count(unsigned id, unsigned threads) {
+  hipify::barrier_sync(id, threads);
+}
 }
 #endif
 #endif

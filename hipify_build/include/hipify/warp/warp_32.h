@@ -5,7 +5,7 @@
 #define HIPIFY_WARP_LANES 32
 
 #define HIPIFY_WARP hipify::Warp32
-#define HIPIFY_NAME(name) hipify_##name
+#define HIPIFY_FOR_WARP(of_32, native) of_32
 #include <hipify/warp/intrinsics.h>
 
 #if defined(__HIPCC__) && defined(__cplusplus)
@@ -27,7 +27,9 @@ HIPIFY_SHUFFLE(hipify_shfl_xor, source_xor)
 
 #define HIPIFY_FUNCTION(signature, call) \
   template <class = void>                \
-  __device__ __forceinline__ signature { return hipify::Warp32::call; }
+  __device__ __forceinline__ signature { \
+    return hipify::Warp32::call;         \
+  }
 HIPIFY_FUNCTION(unsigned hipify_ballot(int predicate), ballot_of_running(predicate))
 HIPIFY_FUNCTION(int hipify_any(int predicate), ballot_of_running(predicate) != 0)
 HIPIFY_FUNCTION(int hipify_all(int predicate), ballot_of_running(!predicate) == 0)
@@ -47,7 +49,9 @@ static constexpr const void* hips_warp_size = &::warpSize;
 template <class Declared>
 struct WarpSize {
   template <class T>
-  static constexpr T&& hipify_of(T&& own, const void*) { return static_cast<T&&>(own); }
+  static constexpr T&& hipify_of(T&& own, const void*) {
+    return static_cast<T&&>(own);
+  }
 };
 
 template <>

@@ -3,7 +3,7 @@
 #define HIPIFY_USES_NATIVE_WARP
 
 #define HIPIFY_WARP hipify::NativeWarp
-#define HIPIFY_NAME(name) hipify_native_##name
+#define HIPIFY_FOR_WARP(of_32, native) native
 #include <hipify/warp/intrinsics.h>
 
 #endif

@@ -14,6 +14,7 @@ from fused_kernels._problems import Problem
 BERT_BATCHES = (1, 8, 64, 256)
 BERT_SEQUENCES = (64, 128, 256, 384)
 BERT_HIDDEN_SIZES = (768, 1024)
+BERT_HEAD = 64
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Case:
     expected: HostArray
     work: int  # bytes that must cross the memory bus, or floating-point operations
     unit: str
+    error: float = reference.ARITHMETIC_ERROR
 
 
 def bert_shapes() -> list[Shape]:
@@ -49,6 +51,12 @@ def row_case(operator: str, shape: Shape, dtype: str) -> Case:
     pose: Callable[..., Problem] = getattr(_problems, operator)
     moved = sum(array.nbytes for array in inputs) + inputs[0].nbytes
     return Case(operator, _label(shape), pose(*inputs), getattr(reference, operator)(*inputs), moved, "GB/s")
+
+
+def attention_case(shape: Shape, dtype: str) -> Case:
+    inputs, work = _random(dtype, shape, shape, shape), 4 * math.prod(shape) * shape[-2]
+    problem, expected = _problems.attention(*inputs), reference.attention(*inputs)
+    return Case("attention", _label(shape), problem, expected, work, "GFLOP/s", reference.ATTENTION_ERROR[dtype])
 
 
 def gemm_case(m: int, n: int, k: int, transa: bool, transb: bool, dtype: str) -> Case:

@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_sweep_options(parser: argparse.ArgumentParser, operator: str) -> None:
-    meaning = "sides of square matrices" if operator == "gemm" else "hidden sizes"
+    meaning = {"gemm": "sides of square matrices", "attention": "lengths of sequences"}.get(operator, "hidden sizes")
     shapes = parser.add_mutually_exclusive_group()
     shapes.add_argument("--sizes", type=_sizes, default=[768, 1024], help=f"{meaning}: 768,1024 or 64-5760:64")
     shapes.add_argument("--preset", choices=["bert"], help="batch 1 to 256, sequence 64 to 384, hidden 768 and 1024")
@@ -89,6 +89,11 @@ def _picture(text: str) -> Path:
 
 
 def _cases(options: argparse.Namespace) -> Iterator[cases.Case]:
+    if options.command == "attention":
+        heads = ((batch * hidden // cases.BERT_HEAD, sequence) for batch, sequence, hidden in cases.bert_shapes())
+        for count, length in heads if options.preset else [(-(-options.rows // size), size) for size in options.sizes]:
+            yield cases.attention_case((count, length, cases.BERT_HEAD), options.dtype)
+        return
     if options.command != "gemm":
         for shape in cases.bert_shapes() if options.preset else [(options.rows, size) for size in options.sizes]:
             yield cases.row_case(options.command, shape, options.dtype)

@@ -26,7 +26,7 @@ def measure(case: Case, warmup: int, repeats: int) -> Iterator[Result]:
     for variant, launch in operands.launches().items():
         out.upload(poison)
         launch.run()
-        yield timed(variant, launch, case.work, reference.matches(out.numpy(), case.expected))
+        yield timed(variant, launch, case.work, reference.matches(out.numpy(), case.expected, case.error))
     if case.unit == "GB/s":
         assert first is not None
         copy = _native.copy(out._buffer, first._buffer)

@@ -3,6 +3,12 @@
 // hipcc: -w
 #include "check.h"
 #include "parts.h"
+#include STANDARD_HEADER(type_traits)
+#include HALF_HEADER
+
+namespace inner {
+#include "enclosed.h"
+}
 
 struct CUstream_st;
 typedef struct CUstream_st* cudaStream_t;
@@ -69,6 +75,16 @@ __device__ int early(int* out) {
   return 0;
 }
 
+__device__ int width(float) { return 32; }
+#if __CUDA_ARCH__ >= 600
+__device__ int width(Point) { return 64; }
+#endif
+template <class T>
+__device__ int width_of(T x) { return width(x); }
+
+constexpr int step = 3;
+__device__ int stepped(int x, int step = step) { return x + step; }
+
 __global__ void kernel(int* out) {
   __shared__ Counter counter;
   __shared__ Point point;
@@ -86,18 +102,21 @@ __global__ void kernel(int* out) {
 #pragma unroll
 #pragma unroll 2
   for (int i = 0; i < 4; ++i) out[7] += i;
+  UNROLL_TWICE
+  for (int i = 0; i < 4; ++i) out[7] += i;
 #pragma unroll 0
   for (int i = 0; i < 4; ++i) out[7] += i;
+  out[8] = inner::enclosed(40) + inner::boxed(500) + width_of(point) + stepped(1000) + stepped(0, 10000);
   early(out);
 }
 
 int main() {
-  const int wanted[] = {1, 1122, 5, 5, 34, 1113, 31 + 512 + 8 + 4 + 32, 12};
-  int* out = shared_array<int>(8);
+  const int wanted[] = {1, 1122, 5, 5, 34, 1113, 31 + 512 + 8 + 4 + 32, 18, 11608};
+  int* out = shared_array<int>(9);
   cudaStream_t stream = nullptr;
   kernel<<<1, 32, 0, stream>>>(out);
   CHECK_OK(cudaDeviceSynchronize());
-  for (int i = 0; i < 8; ++i) CHECK_EQ(out[i], wanted[i]);
+  for (int i = 0; i < 9; ++i) CHECK_EQ(out[i], wanted[i]);
   CHECK_EQ(host::lane(1), 2);
   return finish();
 }

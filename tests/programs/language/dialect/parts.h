@@ -1,5 +1,9 @@
 #pragma once
 
+#define STANDARD_HEADER(name) <cuda/std/name>
+#define HALF_HEADER <cuda_fp16.h>
+#define UNROLL_TWICE #pragma unroll 2  // no directive to the preprocessor
+
 struct Adder {
   int* to;
   __device__ Adder(int* place) : to(place) {}

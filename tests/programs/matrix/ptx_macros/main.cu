@@ -142,7 +142,60 @@ void check_registers() {
   }
 }
 
+// Row r of the sparse matrix keeps the elements r % 3 and 3 of every four.
+__host__ __device__ int kept(int row, int index) { return row + index - 12; }
+__host__ __device__ int dense(int k, int column) { return k % 7 - column; }
+
+__global__ void multiply_sparse(int (*out)[8]) {
+  const int group = threadIdx.x / 4, rank = threadIdx.x % 4;
+  unsigned a[2] = {}, b[2] = {};
+  for (int i = 0; i < 8; ++i) {
+    a[i / 4] |= (kept(group + i / 4 * 8, 4 * rank + i % 4) & 0xffu) << i % 4 * 8;
+    b[i / 4] |= (dense(4 * rank + i % 4 + i / 4 * 16, group) & 0xffu) << i % 4 * 8;
+  }
+  const unsigned metadata = rank < 2 ? 0x44444444 : (0xc | (group + rank % 2 * 8) % 3) * 0x11111111u;
+  int *upper = out[group] + 2 * rank, *lower = out[group + 8] + 2 * rank;
+  asm("mma.sp.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%5}, {%6,%7}, {1,1,1,1}, %8, 1;"
+      : "=r"(upper[0]), "=r"(upper[1]), "=r"(lower[0]), "=r"(lower[1])
+      : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(b[1]), "r"(metadata));
+}
+
+void check_sparse() {
+  int(*out)[8] = shared_array<int[8]>(16);
+  multiply_sparse<<<1, 32>>>(out);
+  CHECK_OK(cudaDeviceSynchronize());
+  for (int row = 0; row < 16; ++row) {
+    for (int column = 0; column < 8; ++column) {
+      int sum = 1;
+      for (int i = 0; i < 16; ++i) sum += kept(row, i) * dense(i / 2 * 4 + (i % 2 ? 3 : row % 3), column);
+      CHECK_EQ(out[row][column], sum);
+    }
+  }
+}
+
+__device__ __noinline__ void leave_if(bool is_done) {
+  if (is_done) asm volatile("exit;");
+}
+
+__global__ void leave_early(int* out) {
+  int own[2] = {1, 2};
+  asm volatile("{ .reg .pred p; .reg .u64 a; isspacep.local p, %1; cvta.to.local.u64 a, %1;"
+               "@p ld.local.s32 %0, [a + 2 * %2]; }" : "=r"(out[threadIdx.x]) : "l"(own), "n"(2) : "memory");
+  leave_if(threadIdx.x % 3 == 0);
+  __syncthreads();
+  out[threadIdx.x] += 10;
+}
+
+void check_exit() {
+  int* out = shared_array<int>(96);
+  leave_early<<<1, 96>>>(out);
+  CHECK_OK(cudaDeviceSynchronize());
+  for (int i = 0; i < 96; ++i) CHECK_EQ(out[i], i % 3 ? 12 : 2);
+}
+
 int main() {
+  check_exit();
+  check_sparse();
   check_texts();
   check_carries();
   check_registers();

@@ -3,20 +3,33 @@
 
 #include <hip/hip_fp16.h>
 
+#define hipblasVersionMajor 3
+
 typedef void* hipblasHandle_t;
+typedef float2 hipComplex;
+typedef double2 hipDoubleComplex;
 enum hipblasStatus_t { HIPBLAS_STATUS_SUCCESS, HIPBLAS_STATUS_INVALID_VALUE = 3 };
 enum hipblasOperation_t { HIPBLAS_OP_N = 111, HIPBLAS_OP_T };
-enum hipDataType { HIP_R_32F, HIP_R_16F = 2 };
+enum hipblasFillMode_t { HIPBLAS_FILL_MODE_UPPER = 121, HIPBLAS_FILL_MODE_LOWER };
+enum hipblasDiagType_t { HIPBLAS_DIAG_NON_UNIT = 131, HIPBLAS_DIAG_UNIT };
+enum hipblasSideMode_t { HIPBLAS_SIDE_LEFT = 141, HIPBLAS_SIDE_RIGHT };
+enum hipblasPointerMode_t { HIPBLAS_POINTER_MODE_HOST };
+enum hipblasAtomicsMode_t { HIPBLAS_ATOMICS_NOT_ALLOWED };
+enum hipDataType { HIP_R_32F, HIP_R_64F, HIP_R_16F, HIP_C_32F = 4, HIP_C_64F, HIP_R_32I = 10 };
 enum hipblasComputeType_t { HIPBLAS_COMPUTE_32F = 2 };
 enum hipblasGemmAlgo_t { HIPBLAS_GEMM_DEFAULT = 160 };
 
-inline const char* hipblasStatusToString(hipblasStatus_t status) { return status ? "invalid value" : "success"; }
-inline hipblasStatus_t hipblasCreate(hipblasHandle_t* handle) { return *handle = handle, HIPBLAS_STATUS_SUCCESS; }
+// They are called by their symbols.
+#define HIPBLAS_EXPORT extern "C" __attribute__((weak))
 
-inline hipblasStatus_t hipblasGemmEx(hipblasHandle_t, hipblasOperation_t transa, hipblasOperation_t transb, int m,
-                                     int n, int k, const void* alpha, const void* a, hipDataType a_type, int lda,
-                                     const void* b, hipDataType b_type, int ldb, const void* beta, void* c,
-                                     hipDataType c_type, int ldc, hipblasComputeType_t, hipblasGemmAlgo_t) {
+HIPBLAS_EXPORT hipblasStatus_t hipblasCreate(hipblasHandle_t* handle) { return *handle = handle, HIPBLAS_STATUS_SUCCESS; }
+HIPBLAS_EXPORT hipblasStatus_t hipblasSetAtomicsMode(hipblasHandle_t, hipblasAtomicsMode_t) { return {}; }
+
+HIPBLAS_EXPORT hipblasStatus_t hipblasGemmEx(hipblasHandle_t, hipblasOperation_t transa, hipblasOperation_t transb,
+                                             int m, int n, int k, const void* alpha, const void* a, hipDataType a_type,
+                                             int lda, const void* b, hipDataType b_type, int ldb, const void* beta,
+                                             void* c, hipDataType c_type, int ldc, hipblasComputeType_t,
+                                             hipblasGemmAlgo_t) {
   const bool plain_a = transa == HIPBLAS_OP_N, plain_b = transb == HIPBLAS_OP_N;
   if (lda < (plain_a ? m : k) || ldb < (plain_b ? k : n) || ldc < m) return HIPBLAS_STATUS_INVALID_VALUE;
   const auto read = [](const void* array, hipDataType type, int at) {

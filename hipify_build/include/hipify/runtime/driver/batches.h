@@ -4,7 +4,7 @@
 
 #include <hipify/runtime/driver.h>
 
-#if HIPIFY_HIP_AT_LEAST(6, 4)
+#if HIPIFY_HAS_BATCHED_MEMORY_OPERATIONS
 typedef union CUstreamBatchMemOpParams_union {
   hipStreamBatchMemOpType operation;
   struct {

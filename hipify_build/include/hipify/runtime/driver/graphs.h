@@ -23,9 +23,11 @@ typedef struct CUDA_MEMSET_NODE_PARAMS_st {
   size_t width, height;
 } CUDA_MEMSET_NODE_PARAMS;
 
-#define HIPIFY_DRIVER_KERNEL_MEMBERS(X)                                                         \
-  HIPIFY_KERNEL_MEMBERS(X) X(gridDimX, gridDim.x) X(gridDimY, gridDim.y) X(gridDimZ, gridDim.z) \
-  X(blockDimX, blockDim.x) X(blockDimY, blockDim.y) X(blockDimZ, blockDim.z)
+#define HIPIFY_DRIVER_KERNEL_MEMBERS(X) \
+  HIPIFY_KERNEL_MEMBERS(X)              \
+  X(gridDimX, gridDim.x)                \
+  X(gridDimY, gridDim.y)                \
+  X(gridDimZ, gridDim.z) X(blockDimX, blockDim.x) X(blockDimY, blockDim.y) X(blockDimZ, blockDim.z)
 HIPIFY_NODE(CUresult, cu, Kernel, CUDA_KERNEL_NODE_PARAMS, hipKernelNodeParams, HIPIFY_DRIVER_KERNEL_MEMBERS)
 HIPIFY_NODE_PARAMETERS(CUresult, cu, Memset, CUDA_MEMSET_NODE_PARAMS, hipMemsetParams, HIPIFY_MEMSET_MEMBERS)
 
@@ -43,7 +45,7 @@ static inline CUresult cuGraphExecMemsetNodeSetParams(hipGraphExec_t executable,
   return (CUresult)hipGraphExecMemsetNodeSetParams(executable, node, &hips);
 }
 
-#if HIPIFY_HIP_AT_LEAST(5, 7)
+#if HIPIFY_HAS_ALLOCATION_NODES
 typedef struct CUDA_MEM_ALLOC_NODE_PARAMS_st {  // laid out as HIP's
   hipMemPoolProps poolProps;
   const hipMemAccessDesc* accessDescs;
@@ -52,7 +54,8 @@ typedef struct CUDA_MEM_ALLOC_NODE_PARAMS_st {  // laid out as HIP's
 } CUDA_MEM_ALLOC_NODE_PARAMS;
 HIPIFY_DRIVER(cuGraphAddMemAllocNode, hipGraphAddMemAllocNode,
               (hipGraphNode_t*, hipGraph_t, const hipGraphNode_t*, size_t, CUDA_MEM_ALLOC_NODE_PARAMS*))
-HIPIFY_DRIVER(cuGraphMemAllocNodeGetParams, hipGraphMemAllocNodeGetParams, (hipGraphNode_t, CUDA_MEM_ALLOC_NODE_PARAMS*))
+HIPIFY_DRIVER(cuGraphMemAllocNodeGetParams, hipGraphMemAllocNodeGetParams,
+              (hipGraphNode_t, CUDA_MEM_ALLOC_NODE_PARAMS*))
 #endif
 
 typedef cudaGraphExecUpdateResultInfo CUgraphExecUpdateResultInfo;
@@ -60,7 +63,8 @@ typedef cudaGraphExecUpdateResultInfo CUgraphExecUpdateResultInfo;
 // CUDA 12's forms, which C gets too.
 HIPIFY_DRIVER(cuGraphInstantiate, hipGraphInstantiateWithFlags, (hipGraphExec_t*, hipGraph_t, unsigned long long))
 
-static inline CUresult cuGraphExecUpdate(hipGraphExec_t executable, hipGraph_t graph, CUgraphExecUpdateResultInfo* info) {
+static inline CUresult cuGraphExecUpdate(hipGraphExec_t executable, hipGraph_t graph,
+                                         CUgraphExecUpdateResultInfo* info) {
   memset(info, 0, sizeof *info);
   return (CUresult)hipGraphExecUpdate(executable, graph, &info->errorNode, &info->result);
 }
@@ -83,7 +87,7 @@ inline CUresult cuStreamUpdateCaptureDependencies(hipStream_t stream, hipGraphNo
                                                   size_t count, unsigned flags) {
   return cuStreamUpdateCaptureDependencies(stream, nodes, count, flags);
 }
-#if HIPIFY_HIP_AT_LEAST(6, 2)
+#if HIPIFY_HAS_GENERAL_NODES
 inline CUresult cuGraphAddNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, decltype(nullptr),
                                size_t count, hipGraphNodeParams* parameters) {
   return (CUresult)hipGraphAddNode(node, graph, after, count, parameters);
@@ -101,7 +105,8 @@ inline CUresult cuGraphGetEdges(hipGraph_t graph, hipGraphNode_t* from, hipGraph
                                 size_t* count) {
   return cuGraphGetEdges(graph, from, to, count);
 }
-inline CUresult cuGraphNodeGetDependencies(hipGraphNode_t node, hipGraphNode_t* nodes, decltype(nullptr), size_t* count) {
+inline CUresult cuGraphNodeGetDependencies(hipGraphNode_t node, hipGraphNode_t* nodes, decltype(nullptr),
+                                           size_t* count) {
   return cuGraphNodeGetDependencies(node, nodes, count);
 }
 inline CUresult cuGraphNodeGetDependentNodes(hipGraphNode_t node, hipGraphNode_t* nodes, decltype(nullptr),

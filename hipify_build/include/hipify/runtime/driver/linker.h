@@ -64,8 +64,8 @@ static inline size_t hipifyImageBytes(const void* image, size_t claimed) {
   return table > claimed ? table : claimed;
 }
 
-static inline CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void* image, size_t bytes, const char* name,
-                                     unsigned count, hipJitOption* options, void** values) {
+static inline CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void* image, size_t bytes,
+                                     const char* name, unsigned count, hipJitOption* options, void** values) {
   const CUresult status = hipifyReserveLinkInput(state, type, hipifyImageBytes(image, bytes));
   (void)name;
   if (status) return status;

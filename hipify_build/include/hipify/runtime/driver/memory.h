@@ -7,6 +7,27 @@
 enum { CU_MEM_ALLOCATION_COMP_NONE, CU_MEM_ALLOCATION_COMP_GENERIC };
 enum { CU_STREAM_WRITE_VALUE_DEFAULT };
 
+static inline CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) {
+  void* memory;
+  const hipError_t status = address && bytes ? hipMalloc(&memory, bytes) : hipErrorInvalidValue;
+  if (status == hipSuccess) *address = (CUdeviceptr)memory;
+  return (CUresult)status;
+}
+
+static inline CUresult cuMemHostAlloc(void** memory, size_t bytes, unsigned flags) {
+  return (CUresult)hipHostMalloc(memory, bytes, flags);
+}
+
+// Any pitch of HIP's suits elements of these sizes.
+static inline CUresult cuMemAllocPitch(CUdeviceptr* address, size_t* pitch, size_t width, size_t height,
+                                       unsigned element_bytes) {
+  void* memory;
+  const int is_valid = address && width && height && (element_bytes == 4 || element_bytes == 8 || element_bytes == 16);
+  const hipError_t status = is_valid ? hipMallocPitch(&memory, pitch, width, height) : hipErrorInvalidValue;
+  if (status == hipSuccess) *address = (CUdeviceptr)memory;
+  return (CUresult)status;
+}
+
 static inline CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
   return (CUresult)hipMemcpy((void*)to, (const void*)from, bytes, hipMemcpyDefault);
 }

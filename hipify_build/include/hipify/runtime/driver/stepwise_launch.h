@@ -32,7 +32,8 @@ static inline hipifyLaunchSetup* hipifySetupOf(hipFunction_t function) {
   if (setup || !function || !(setup = (hipifyLaunchSetup*)calloc(1, sizeof *setup))) return setup;
   setup->function = function;
   setup->block[0] = setup->block[1] = setup->block[2] = 1;
-  while (!__atomic_compare_exchange_n(&hipify_launch_setups, &setup->next, setup, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+  while (
+      !__atomic_compare_exchange_n(&hipify_launch_setups, &setup->next, setup, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
     continue;
   return setup;
 }

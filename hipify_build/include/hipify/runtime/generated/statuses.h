@@ -120,9 +120,9 @@
   X(cudaErrorInvalidSymbol, 13) \
   X(cudaErrorInvalidHostPointer, 16) \
   X(cudaErrorInvalidDevicePointer, 17) \
-  X(cudaErrorInvalidClusterSize, 18) \
+  X(cudaErrorInvalidTexture, 18) \
   X(cudaErrorInvalidTextureBinding, 19) \
-  X(cudaErrorExternalDevice, 20) \
+  X(cudaErrorInvalidChannelDescriptor, 20) \
   X(cudaErrorInvalidMemcpyDirection, 21) \
   X(cudaErrorAddressOfConstant, 22) \
   X(cudaErrorTextureFetchFailed, 23) \
@@ -233,8 +233,8 @@
   X(cudaErrorStreamCaptureWrongThread, 908) \
   X(cudaErrorTimeout, 909) \
   X(cudaErrorGraphExecUpdateFailure, 910) \
-  X(cudaErrorInvalidChannelDescriptor, 911) \
-  X(cudaErrorInvalidTexture, 912) \
+  X(cudaErrorExternalDevice, 911) \
+  X(cudaErrorInvalidClusterSize, 912) \
   X(cudaErrorFunctionNotLoaded, 913) \
   X(cudaErrorInvalidResourceType, 914) \
   X(cudaErrorInvalidResourceConfiguration, 915) \
@@ -242,7 +242,9 @@
   X(cudaErrorApiFailureBase, 10000)
 
 #define cudaErrorInvalidHostPointer ((hipError_t)16)
+#define cudaErrorInvalidTexture ((hipError_t)18)
 #define cudaErrorInvalidTextureBinding ((hipError_t)19)
+#define cudaErrorInvalidChannelDescriptor ((hipError_t)20)
 #define cudaErrorAddressOfConstant ((hipError_t)22)
 #define cudaErrorTextureFetchFailed ((hipError_t)23)
 #define cudaErrorTextureNotBound ((hipError_t)24)
@@ -297,8 +299,8 @@
 #define cudaErrorCdpNotSupported ((hipError_t)811)
 #define cudaErrorCdpVersionMismatch ((hipError_t)812)
 #define cudaErrorTimeout ((hipError_t)909)
-#define cudaErrorExternalDevice ((hipError_t)20)
-#define cudaErrorInvalidClusterSize ((hipError_t)18)
+#define cudaErrorExternalDevice ((hipError_t)911)
+#define cudaErrorInvalidClusterSize ((hipError_t)912)
 #define cudaErrorFunctionNotLoaded ((hipError_t)913)
 #define cudaErrorInvalidResourceType ((hipError_t)914)
 #define cudaErrorInvalidResourceConfiguration ((hipError_t)915)

@@ -4,20 +4,24 @@
 
 #include <hipify/warp/copy.h>
 #include <hipify/warp/groups/launch.h>
+#ifdef HIPIFY_IS_SCHEDULED
+#include <hipify/device/pipeline.h>
+#endif
 
 namespace cooperative_groups {
 inline namespace hipify_groups {
 
 // Unlike the standard library's, `less` and `greater` return an operand.
-#define HIPIFY_OPERATOR(name, result)                              \
-  template <class T>                                               \
-  struct name {                                                    \
+#define HIPIFY_OPERATOR(name, result)                               \
+  template <class T>                                                \
+  struct name {                                                     \
+    typedef std::is_integral<T> hipify_takes_any_order;             \
     HIPIFY_GROUP_FN T operator()(T a, T b) const { return result; } \
   };
 HIPIFY_OPERATOR(plus, a + b)
 HIPIFY_OPERATOR(less, b < a ? b : a)
 HIPIFY_OPERATOR(greater, a < b ? b : a)
-HIPIFY_OPERATOR(bit_and, a & b)
+HIPIFY_OPERATOR(bit_and, a& b)
 HIPIFY_OPERATOR(bit_or, a | b)
 HIPIFY_OPERATOR(bit_xor, a ^ b)
 #undef HIPIFY_OPERATOR
@@ -47,7 +51,8 @@ namespace detail {
 template <class Target, class T, class Operator>
 HIPIFY_GROUP_FN T fold_into(Target& target, T value, Operator combine) {
   T seen = target.load(Target::hipify_relaxed);
-  while (!target.compare_exchange_strong(seen, combine(seen, value), Target::hipify_relaxed)) {}
+  while (!target.compare_exchange_strong(seen, combine(seen, value), Target::hipify_relaxed)) {
+  }
   return seen;
 }
 template <class Target, class T>
@@ -121,10 +126,18 @@ HIPIFY_GROUP_FN void memcpy_async(const Group& group, T* to, size_t to_count, co
   hipify_groups::memcpy_async(group, to, from, sizeof(T) * (to_count < from_count ? to_count : from_count));
 }
 
+// As in CUDA, these also finish the copies of `__pipeline_memcpy_async`.
 template <class Group>
-HIPIFY_GROUP_FN void wait(const Group& group) { group.sync(); }
+HIPIFY_GROUP_FN void wait(const Group& group) {
+#ifdef HIPIFY_IS_SCHEDULED
+  ::hipify::late::wait(-1);
+#endif
+  group.sync();
+}
 template <unsigned Stages, class Group>
-HIPIFY_GROUP_FN void wait_prior(const Group& group) { group.sync(); }
+HIPIFY_GROUP_FN void wait_prior(const Group& group) {
+  hipify_groups::wait(group);
+}
 
 }  // namespace hipify_groups
 }  // namespace cooperative_groups

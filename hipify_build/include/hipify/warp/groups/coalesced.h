@@ -61,7 +61,9 @@ class Coalesced : public thread_group {
   HIPIFY_GROUP_FN Mask ballot(int predicate) const { return by_rank(members().ballot(predicate)); }
 
   template <class T>
-  HIPIFY_GROUP_FN Mask match_any(T value) const { return by_rank(wavefront::matching(value, members())); }
+  HIPIFY_GROUP_FN Mask match_any(T value) const {
+    return by_rank(wavefront::matching(value, members()));
+  }
   template <class T>
   HIPIFY_GROUP_FN Mask match_all(T value, int& agreed) const {
     return by_rank(Warp::to_lanes(Warp::match_all(Warp::to_mask(hipify_lanes()), value, &agreed)));
@@ -76,7 +78,9 @@ class Coalesced : public thread_group {
     return wavefront::reduce(members(), hipify_lanes(), Warp::size(), value, combine);
   }
   template <class T>
-  HIPIFY_GROUP_FN T hipify_previous(const T& value) const { return shfl_up(value, 1); }
+  HIPIFY_GROUP_FN T hipify_previous(const T& value) const {
+    return shfl_up(value, 1);
+  }
 
  private:
   HIPIFY_GROUP_FN wavefront::Group members() const { return {hipify_lanes(), 0}; }
@@ -146,6 +150,12 @@ HIPIFY_GROUP_FN detail::Coalesced<Warp> labeled_partition(const detail::Coalesce
 }
 
 template <class Group>
+HIPIFY_GROUP_FN auto binary_partition(const Group& parent, bool side) -> decltype(labeled_partition(parent, side)) {
+  return labeled_partition(parent, side);
+}
+
+// In CUDA the size of a tile is the first argument of the template, and code spells it out.
+template <unsigned Size, class Group>
 HIPIFY_GROUP_FN auto binary_partition(const Group& parent, bool side) -> decltype(labeled_partition(parent, side)) {
   return labeled_partition(parent, side);
 }

@@ -28,9 +28,12 @@ class thread_group {
   HIPIFY_GROUP_FN unsigned long long thread_rank() const { return rank_; }
 
   HIPIFY_GROUP_FN void sync() const {
-    if (kind_ == detail::Kind::lanes) detail::wavefront::sync(detail::wavefront::Group{lanes_, 0});
-    else if (kind_ == detail::Kind::block) __syncthreads();
-    else __ockl_grid_sync();
+    if (kind_ == detail::Kind::lanes)
+      detail::wavefront::sync(detail::wavefront::Group{lanes_, 0});
+    else if (kind_ == detail::Kind::block)
+      __syncthreads();
+    else
+      __ockl_grid_sync();
   }
 
   // The wavefront's lanes that belong to the group, if it lies within one.
@@ -110,14 +113,22 @@ struct block_tile_memory {};
 HIPIFY_GROUP_FN grid_group this_grid() { return {}; }
 HIPIFY_GROUP_FN thread_block this_thread_block() { return {}; }
 template <unsigned MaxBlockSize>
-HIPIFY_GROUP_FN thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) { return {}; }
+HIPIFY_GROUP_FN thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
+  return {};
+}
 
 template <class Group>
-HIPIFY_GROUP_FN void sync(const Group& group) { group.sync(); }
+HIPIFY_GROUP_FN void sync(const Group& group) {
+  group.sync();
+}
 template <class Group>
-HIPIFY_GROUP_FN auto thread_rank(const Group& group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
+HIPIFY_GROUP_FN auto thread_rank(const Group& group) -> decltype(group.thread_rank()) {
+  return group.thread_rank();
+}
 template <class Group>
-HIPIFY_GROUP_FN auto group_size(const Group& group) -> decltype(group.num_threads()) { return group.num_threads(); }
+HIPIFY_GROUP_FN auto group_size(const Group& group) -> decltype(group.num_threads()) {
+  return group.num_threads();
+}
 
 }  // namespace hipify_groups
 }  // namespace cooperative_groups

@@ -8,6 +8,12 @@ namespace cooperative_groups {
 inline namespace hipify_groups {
 
 namespace detail {
+// Only our own operators on integers may be applied in another order than CUDA's.
+template <class Operator, class = std::true_type>
+struct takes_any_order : std::false_type {};
+template <class Operator>
+struct takes_any_order<Operator, typename Operator::hipify_takes_any_order::type> : std::true_type {};
+
 // What a tile can do within one wavefront. CUDA offers these up to 32 threads; code with native warps uses 64.
 template <unsigned Size>
 class LaneTile {
@@ -46,7 +52,9 @@ class LaneTile {
 
   HIPIFY_GROUP_FN Mask ballot(int predicate) const { return by_rank(members().ballot(predicate)); }
   template <class T>
-  HIPIFY_GROUP_FN Mask match_any(T value) const { return by_rank(wavefront::matching(value, members())); }
+  HIPIFY_GROUP_FN Mask match_any(T value) const {
+    return by_rank(wavefront::matching(value, members()));
+  }
   template <class T>
   HIPIFY_GROUP_FN Mask match_all(T value, int& agreed) const {
     return by_rank(Warp::to_lanes(Warp::match_all(Warp::to_mask(ranks() << start()), value, &agreed)));
@@ -72,18 +80,28 @@ class Tile : public thread_group, public LaneTile<Size> {
 
   template <class T, class Operator>
   static HIPIFY_GROUP_FN T hipify_reduce(T value, Operator&& combine) {
+    if (takes_any_order<Plain<Operator>>::value)
+      return wavefront::butterfly_in_any_order(Base::members(), Size, value, combine);
     return wavefront::butterfly(Base::members(), Size, value, combine);
   }
   template <class T, class Operator>
   static HIPIFY_GROUP_FN T hipify_scan(T value, Operator&& combine) {
-    for (unsigned distance = 1; distance < Size; distance *= 2) {
-      const T prefix = Base::read(value, Base::Warp::source_up(distance, Size));
-      if (wavefront::lane() % Size >= distance) value = combine(value, prefix);
+    // DPP works within rows of 16 lanes.
+    const unsigned row = Size > 16 && takes_any_order<Plain<Operator>>::value ? 16 : Size;
+    for (unsigned distance = 1; distance < row; distance *= 2) {
+      const T prefix = Base::read(value, Base::Warp::source_up(distance, row));
+      if (wavefront::lane() % row >= distance) value = combine(value, prefix);
+    }
+    if (row < Size) {
+      const T first_row = Base::read(value, Base::Warp::source_at(row - 1, Size));
+      if (wavefront::lane() & row) value = combine(value, first_row);
     }
     return value;
   }
   template <class T>
-  HIPIFY_GROUP_FN T hipify_previous(const T& value) const { return this->shfl_up(value, 1); }
+  HIPIFY_GROUP_FN T hipify_previous(const T& value) const {
+    return this->shfl_up(value, 1);
+  }
   template <class Parent>
   static HIPIFY_GROUP_FN void hipify_prepare(const Parent&) {}
 
@@ -196,7 +214,9 @@ class thread_block_tile : public detail::Tile<Size> {
  public:
   static __host__ __device__ constexpr unsigned num_threads() { return Size; }
   static __host__ __device__ constexpr unsigned size() { return Size; }
-  static HIPIFY_GROUP_FN unsigned thread_rank() { return detail::block_rank() % Size; }
+  static HIPIFY_GROUP_FN unsigned thread_rank() {
+    return (Size > 32 ? detail::block_rank() : detail::wavefront::lane()) % Size;
+  }
   static HIPIFY_GROUP_FN unsigned meta_group_rank() { return Parent::thread_rank() / Size; }
   static HIPIFY_GROUP_FN unsigned meta_group_size() { return (Parent::size() + Size - 1) / Size; }
   HIPIFY_GROUP_FN thread_block_tile() {}
