@@ -14,6 +14,7 @@ _PURE_CALL = deferred(
     r"|m(?:in|ax)\w+|[su]m(?:in|ax)|abs|fsh[lr]|bswap|bitreverse|ct(?:pop|lz|tz)|fpto[su]i|[su](?:add|sub)\.sat"
     r"|amdgcn\.(?:exp2|log|rcp|rsq|sqrt|sin|cos|fract|ldexp|fmed3|class|frexp|cvt|[su]bfe|mul|perm|alignb\w+))(?:\.|$)"
 )
+_PROMISES = deferred(r"\b(?:nuw|nsw|nusw|exact|disjoint|nneg|samesign|inbounds|noundef|(?:range|nofpclass)\(.*?\)) ")
 _SAME_TYPES = ARITHMETIC | {"icmp", "fcmp"}
 _EACH_TYPED = {"select", "freeze", "extractelement", "insertelement", "shufflevector"}
 
@@ -54,3 +55,7 @@ def with_operands(each: Instruction, values: Sequence[str]) -> str:
     kept = len(each.fields) - len(old)
     fields = (field.removesuffix(was) + new for field, was, new in zip(each.fields[kept:], old, values, strict=True))
     return f"{each.opcode} {', '.join([*each.fields[:kept], *fields])}"
+
+
+def without_promises(text: str) -> str:
+    return _PROMISES.sub("", text)

@@ -48,31 +48,56 @@ void check_shared(int bytes, int blocks, bool is_captured) {
   for (int i = 0; i < 64 * blocks; ++i) CHECK_EQ(got[i], 63 - i % 64 + i / 64 + 96000 + 1000000 * (1 + i % 4));
 }
 
-constexpr int held = 200;
+constexpr int some = 200, many = 270, apart = 67;
 
-__host__ __device__ __forceinline__ unsigned churn(const unsigned* in, int rounds) {
+template <int held>
+__host__ __device__ __forceinline__ unsigned churn(const unsigned* in, int rounds, const unsigned* far = nullptr) {
   unsigned values[held], total = 0;
 #pragma unroll
   for (int i = 0; i < held; ++i) values[i] = in[i];
 #pragma unroll 1
-  for (int round = 0; round < rounds; ++round)
+  for (int round = 0; round < rounds; ++round) {
 #pragma unroll
-    for (int i = 0; i < held; ++i) values[i] += values[(i + 7) % held];
+    for (int i = 0; i < held; ++i) values[i] += values[(i + 7) % held] + (held == many ? far[apart * (i + 2)] : 0);
+#ifdef __CUDA_ARCH__
+    __syncthreads();  // so that each round reads again
+#endif
+  }
 #pragma unroll
   for (int i = 0; i < held; ++i) total ^= values[i];
   return total;
 }
 
 // nvcc gives this too many registers for a block of 1,024, so that launch may fail there.
-__global__ void hungry(unsigned* out, const unsigned* in, int rounds) { out[threadIdx.x] = churn(in + threadIdx.x, rounds); }
+__global__ void hungry(unsigned* out, const unsigned* in, int rounds) {
+  out[threadIdx.x] = churn<some>(in + threadIdx.x, rounds);
+}
 
 void check_registers(int threads) {
-  unsigned *in = shared_array<unsigned>(held + threads), *out = shared_array<unsigned>(threads);
-  for (int i = 0; i < held + threads; ++i) in[i] = i * 2654435761u;
+  unsigned *in = shared_array<unsigned>(some + threads), *out = shared_array<unsigned>(threads);
+  for (int i = 0; i < some + threads; ++i) in[i] = i * 2654435761u;
   hungry<<<1, threads>>>(out, in, 2);
   if (cudaGetLastError() == cudaErrorLaunchOutOfResources && threads > 256) return;
   CHECK_OK(cudaDeviceSynchronize());
-  for (int t = 0; t < threads; ++t) CHECK_EQ(out[t], churn(in + t, 2));
+  for (int t = 0; t < threads; ++t) CHECK_EQ(out[t], churn<some>(in + t, 2));
+}
+
+// Both at once. Its loop reads at many constant distances from an address that lies below the start.
+__global__ void far_and_hungry(unsigned* out, unsigned* in, int below, int rounds) {
+  extern __shared__ unsigned words[];
+  for (int i = threadIdx.x; i < apart * (many + 2); i += blockDim.x) words[i] = in[i];
+  __syncthreads();
+  out[threadIdx.x] = churn<many>(in + threadIdx.x, rounds, words + (int(threadIdx.x) - below));
+}
+
+void check_both(int threads) {
+  constexpr int count = apart * (many + 2), below = 2 * apart;
+  unsigned *in = shared_array<unsigned>(below + count) + below, *out = shared_array<unsigned>(threads);
+  for (int i = 0; i < count; ++i) in[i] = i * 2654435761u;
+  CHECK_OK(cudaFuncSetAttribute(far_and_hungry, cudaFuncAttributeMaxDynamicSharedMemorySize, 4 * count));
+  far_and_hungry<<<1, threads, 4 * count>>>(out, in, below, 2);
+  CHECK_OK(cudaDeviceSynchronize());
+  for (int t = 0; t < threads; ++t) CHECK_EQ(out[t], churn<many>(in + t, 2, in + t - below));
 }
 
 int main() {
@@ -82,5 +107,6 @@ int main() {
   CHECK_OK(cudaDeviceReset());
   check_shared(64 * 1024, 2, false);
   for (int threads : {64, 512, 544}) check_registers(threads);
+  check_both(96);
   return finish();
 }

@@ -23,11 +23,11 @@ def add_to_device(module: Module, copies: Mapping[str, plan.Copies]) -> None:
     far_memory.redirect(module, {name: _copy(module, name, plan.FAR) for name in sorted(far)})
     for name, kinds in kernels.items():
         for threads, kind in ((threads, kind) for threads, kind in plan.NARROW.items() if kinds & kind):
-            _narrow(_copy(module, name, kind), min(threads, plan.most_threads(module, module.functions[name])))
-        if kinds & plan.FAR and kinds & plan.NARROW[512]:
-            far_copy = module.functions[plan.name_of(name, plan.FAR)]
-            both = plan.name_of(name, plan.FAR | plan.NARROW[512])
-            _narrow(module.add(Function(both, far_copy.header.replace(far_copy.name, both), far_copy.body)), 512)
+            most = min(threads, plan.most_threads(module, module.functions[name]))
+            _narrow(_copy(module, name, kind), most)
+            if kinds & plan.FAR:
+                far_copy, both = module.functions[plan.name_of(name, plan.FAR)], plan.name_of(name, plan.FAR | kind)
+                _narrow(module.add(Function(both, far_copy.header.replace(far_copy.name, both), far_copy.body)), most)
 
 
 def _narrow(copy: Function, threads: int) -> None:

@@ -6,10 +6,10 @@ static shared memory, if there is any. A block takes a slot of a pool when it st
 
 import re
 from collections.abc import Mapping
-from itertools import count
 
 from hipify_build._base.patterns import deferred
 from hipify_build._compile.ir.calls import Calls
+from hipify_build._compile.ir.copies.far_addresses import REACH, FarAddresses
 from hipify_build._compile.ir.flow import Body, name_values, reach
 from hipify_build._compile.ir.instructions import ANY_SPACE, SHARED, Instruction, bracketed
 from hipify_build._compile.ir.module import NAME, Function, Module
@@ -54,7 +54,7 @@ far.ready:
   %far.slot = load i32, ptr addrspace(3) @hipify.far.slot
   %far.edge = ptrtoint ptr addrspace(3) {dynamic} to i32
   %far.start = mul i32 %far.slot, {size}
-  %far.past = add i32 %far.start, {size}
+  %far.past = add i32 %far.start, {first}
   %far.offset = sub i32 %far.past, %far.edge
   %far.base = getelementptr i8, ptr addrspace(1) %far.pool, i32 %far.offset
   br label {entry}
@@ -88,10 +88,15 @@ def redirect(module: Module, copies: Mapping[str, Function]) -> None:
     with_static = reach(calls.reaching(_any_of(_named(module, _STATIC))) & copies.keys(), calls.direct)
     for name, copy in copies.items():
         name_values(copy)
-        body, numbers = Body(copy), count()
+        body = Body(copy)
+        definitions = {each.result: each for _, each in body.instructions()}
         for label, block in body.blocks.items():
-            moves = (_Move(module, f"%far.{next(numbers)}", name in with_static).of(each, copies) for each in block)
-            body.blocks[label] = [each for move in moves for each in move]
+            moves = _Moves(module, addresses := FarAddresses(body, definitions), name in with_static)
+            moved, phis = (
+                [new for old in block for new in moves.of(old, copies)],
+                [each for each in block if each.opcode == "phi"],
+            )
+            body.blocks[label] = [*phis, *addresses.first, *moved[len(phis) :]]
         body.store()
         if copy.is_kernel:
             text = "".join(module.functions[each].body for each in reach([name], calls.direct))
@@ -116,12 +121,11 @@ def _with_more(text: str, name: str, more: str) -> str:
     return f"{text[:opening]}{old[:-1]}{', ' * (old != '()')}{more}){text[opening + len(old) :]}"
 
 
-class _Move:
-    """Of one instruction's accesses."""
+class _Moves:
+    """Of one block's accesses."""
 
-    def __init__(self, module: Module, name: str, may_be_static: bool) -> None:
-        self._module, self._name, self._may_be_static = module, name, may_be_static
-        self._lines: list[str] = []
+    def __init__(self, module: Module, addresses: FarAddresses, may_be_static: bool) -> None:
+        self._module, self._addresses, self._may_be_static = module, addresses, may_be_static
 
     def of(self, each: Instruction, copies: Mapping[str, Function]) -> list[Instruction]:
         text = each.text
@@ -138,20 +142,15 @@ class _Move:
             called = f"{re.split(r'[.]p[0-9]', each.callee[1:])[0]}{spaces}.{operands[2].kind}"
             start = self._module.declare("void", called, ", ".join(kind for kind, _ in operands))
             text = f"  {start}({', '.join(map(' '.join, operands))})"
-        return [*map(Instruction, (*self._lines, text))]
-
-    def _add(self, text: str) -> str:
-        self._lines.append(f"  {(name := f'{self._name}.{len(self._lines)}')} = {text}")
-        return name
+        return [*self._addresses.take(), Instruction(text)]
 
     def _moved(self, pointer: Operand) -> Operand:
         if pointer.kind not in (SHARED, ANY_SPACE):
             return pointer
-        add, given = self._add, " ".join(pointer)
-        address = add(f"ptrtoint {given} to i32")
-        far = add(f"getelementptr i8, {_GLOBAL} %far.base, i64 {add(f'zext i32 {address} to i64')}")
         if pointer.kind == SHARED and not self._may_be_static:
-            return Operand(_GLOBAL, far)
+            return Operand(_GLOBAL, self._addresses.of(pointer.value))
+        add, given = self._addresses.add, " ".join(pointer)
+        far = self._addresses.at(address := add(f"ptrtoint {given} to i32"))
         near, is_far = pointer.value, add(f"icmp uge i32 {address}, %far.edge")
         if pointer.kind == SHARED:
             near = add(f"addrspacecast {given} to ptr")
@@ -170,5 +169,7 @@ def _take_a_slot(module: Module, body: Body, dynamic: str) -> None:
     body.store()
     calls = {axis: module.declare("i32", f"llvm.amdgcn.workitem.id.{axis}", "") for axis in "xyz"}
     barrier = module.declare("void", "llvm.amdgcn.s.barrier", "")
-    start = _TAKE.format(**calls, barrier=barrier, dynamic=dynamic, size=_SLOT_BYTES, entry=body.entry)
+    start = _TAKE.format(
+        **calls, barrier=barrier, dynamic=dynamic, size=_SLOT_BYTES, first=_SLOT_BYTES - REACH, entry=body.entry
+    )
     body.function.body = "".join(("far.entry:\n", *(f"{each.text}\n" for each in locals_), start, body.function.body))

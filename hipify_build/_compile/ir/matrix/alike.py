@@ -2,14 +2,12 @@
 
 import re
 
-from hipify_build._base.patterns import deferred
 from hipify_build._compile.ir import markers
 from hipify_build._compile.ir.instructions import Instruction
 from hipify_build._compile.ir.lane_tables import LaneTables
 from hipify_build._compile.ir.matrix.whole import WholeBlocks
-from hipify_build._compile.ir.operands import Operand, computed_from, typed, with_operands
+from hipify_build._compile.ir.operands import Operand, computed_from, typed, with_operands, without_promises
 
-_PROMISES = deferred(r"\b(?:nuw|nsw|nusw|exact|disjoint|nneg|samesign|inbounds|noundef|(?:range|nofpclass)\(.*?\)) ")
 _FULL_MASK = str(2**markers.WARP - 1)
 
 
@@ -59,10 +57,6 @@ class Likeness:
             operand.value if _must_be_constant(each, index, operand) else "_" for index, operand in enumerate(operands)
         )
         return without_promises(with_operands(each, [*fixed]))
-
-
-def without_promises(text: str) -> str:
-    return _PROMISES.sub("", text)
 
 
 def _is_plain(operand: Operand) -> bool:

@@ -11,12 +11,12 @@ from hipify_build._compile.ir.dependence import may_be_private
 from hipify_build._compile.ir.instructions import Instruction, phi
 from hipify_build._compile.ir.markers import WARP
 from hipify_build._compile.ir.matrix import tiles, twins
-from hipify_build._compile.ir.matrix.alike import Likeness, without_promises
+from hipify_build._compile.ir.matrix.alike import Likeness
 from hipify_build._compile.ir.matrix.cores import COPIES, Cores, Pattern
 from hipify_build._compile.ir.matrix.pairs import Pair
 from hipify_build._compile.ir.matrix.whole import WholeBlocks
 from hipify_build._compile.ir.matrix.writing import Writer, is_movable
-from hipify_build._compile.ir.operands import Operand, typed, with_operands
+from hipify_build._compile.ir.operands import Operand, typed, with_operands, without_promises
 
 _ROW_BYTES = 16  # of a tile, and their alignment
 

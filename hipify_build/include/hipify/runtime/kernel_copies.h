@@ -119,6 +119,8 @@ __attribute__((used, noinline)) static hipError_t hipifyLaunchACopy(const void* 
   const Kernel* kernel = first_kernel;
   while (kernel && kernel->original != function) kernel = kernel->next;
   unsigned threads = block.x * block.y * block.z;
+  const int kinds = kernel ? kernel->kinds : 0;
+  const int narrow = threads <= 256 && kinds & up_to_256 ? up_to_256 : threads <= 512 ? kinds & up_to_512 : 0;
   hipError_t status = hipSuccess;
   Pool pool;
   if (kernel && is_too_large(*kernel, shared_bytes, pool, status)) {
@@ -126,11 +128,9 @@ __attribute__((used, noinline)) static hipError_t hipifyLaunchACopy(const void* 
     for (int i = 0; i < kernel->parameters; ++i) longer[i] = arguments[i];
     void** const more = longer + kernel->parameters;
     more[0] = &pool.memory, more[1] = &pool.slots, more[2] = &threads;
-    function = kernel->handles + far + (threads <= 512 ? kernel->kinds & up_to_512 : 0), arguments = longer;
-  } else if (kernel && kernel->kinds & up_to_256 && threads <= 256) {
-    function = kernel->handles + up_to_256;
-  } else if (kernel && kernel->kinds & up_to_512 && threads <= 512) {
-    function = kernel->handles + up_to_512;
+    function = kernel->handles + far + narrow, arguments = longer;
+  } else if (narrow) {
+    function = kernel->handles + narrow;
   }
   return status == hipSuccess ? hipLaunchKernel(function, grid, block, arguments, shared_bytes, stream) : status;
 }
@@ -141,15 +141,15 @@ __attribute__((used, noinline)) static int hipifyRegisterCopies(void** module, c
                                                                 const char*, int, void*, void*, void*, void*, void*) {
   using namespace hipify::copies;
   const size_t length = strlen(name), longest_suffix = sizeof ".hipify.4";
+  const int kinds[] = {up_to_256, up_to_512, far, far + up_to_256, far + up_to_512};
+  const size_t for_names = sizeof kinds / sizeof *kinds * (length + longest_suffix);
   const char* line = hipify_copies_list;
   while ((line = strchr(line, '\n')) && (strncmp(++line, name, length) || line[length] != ' ')) {
   }
-  if (Kernel* const kernel =
-          line ? static_cast<Kernel*>(calloc(1, sizeof(Kernel) + 4 * (length + longest_suffix))) : nullptr) {
+  if (Kernel* const kernel = line ? static_cast<Kernel*>(calloc(1, sizeof(Kernel) + for_names)) : nullptr) {
     char* copy = reinterpret_cast<char*>(kernel + 1);
     sscanf(line + length, "%d %d", &kernel->kinds, &kernel->parameters);
     kernel->next = first_kernel, kernel->original = function, first_kernel = kernel;
-    const int kinds[] = {up_to_256, up_to_512, far, far + up_to_512};
     for (const int kind : kinds) {
       if ((kernel->kinds & kind) != kind) continue;
       snprintf(copy, length + longest_suffix, "%s.hipify.%d", name, kind);
