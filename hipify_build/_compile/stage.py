@@ -27,11 +27,13 @@ _LINE_NUMBERS = "-debug-info-kind=line-tables-only"
 def run(jobs: Sequence[Job], workspace: Workspace) -> None:
     """A unit's jobs, in order. Where its kernels prove to need copies, those for the device are finished again."""
     stages: dict[int, Stage] = {}
+    has_host = any(job.makes_code and not job.is_for_device for job in jobs)
     for index, job in enumerate(jobs):
         if not job.makes_code:
             workspace.step(job.words)
         elif job.is_for_device:
             stages[index] = _run_for_device(_quickened(job).adding(*meaning.FOR_DEVICE), workspace)
+            stages[index].spare_registers(may_get_copies=has_host)
         else:
             stage = Stage(job, workspace)
             stage.module = Module(stage.ir_from(job, "optimised"))
@@ -79,7 +81,8 @@ class Stage:
         self._job, self._workspace, self.module = job, workspace, Module("")
         self._name = f"{os.path.basename(job.words[-1])}-{job.value('-target-cpu') if job.is_for_device else 'host'}"
         self.usages: list[plan.Usage] = []
-        self._whole = ""
+        self._whole = self._arranged = ""
+        self._overlapping = set[str]()  # the functions whose `cp.async` is put off
 
     def compile_source(self) -> None:
         is_relocatable, earlier = RELOCATABLE in self._job.words, self._workspace.messages
@@ -95,6 +98,16 @@ class Stage:
         self.module = self.optimised(self.module)
         self._finish("whole")
 
+    def spare_registers(self, may_get_copies: bool) -> None:
+        """`cp.async` overlaps at the price of registers, and the load of a spilled one waits for the copies anyway."""
+        cramped = {each.name for each in self.usages if each.spilled and not (may_get_copies and each.roomier)}
+        if cramped & self._overlapping:
+            said, self.module = self._workspace.messages, Module(self._arranged)
+            late_copies.put_off(self.module, but_for=cramped)
+            self.module = self.optimised(self.module)
+            self._finish("whole")
+            self._workspace.messages = said
+
     def add_copies(self, copies: Mapping[str, plan.Copies]) -> None:
         self.module = Module(self._whole)
         cloning.add_to_device(self.module, copies)
@@ -108,7 +121,8 @@ class Stage:
             self.module = self._scalar().optimised(self.module)
             self._apply("scalar")
             balance = arranging.arrange(self.module)
-            late_copies.put_off(self.module)
+            self._arranged = self.module.text()
+            self._overlapping = late_copies.put_off(self.module)
         self.module = self.optimised(self.module)
         return balance
 

@@ -6,7 +6,7 @@ hipify/device/pipeline.h shows the stage each store, commit and wait by a call.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from hipify_build._base.patterns import deferred
 from hipify_build._compile.ir.flow import Body, Graph, Loop, name_values
@@ -49,9 +49,10 @@ def hide(module: Module, tools: Tools) -> None:
             function.body = _CALL.sub(hidden, function.body)
 
 
-def put_off(module: Module) -> None:
-    """The optimiser must run afterwards, to bring what is saved back into registers."""
+def put_off(module: Module, but_for: Container[str] = ()) -> set[str]:
+    """Returns the functions where it did. The optimiser must follow, to bring what is saved back into registers."""
     finishers: dict[str, str] = {}
+    changed = set[str]()
     for function in [each for each in module.functions.values() if MARK in each.body]:
         name_values(function)
         graph = Graph(body := Body(function))
@@ -63,11 +64,13 @@ def put_off(module: Module) -> None:
             )
             if not (
                 loop
+                and function.name not in but_for
                 and graph.is_reducible
                 and any(_kind_of(each) == _WAIT for _, each in body.instructions(loop.blocks))
             ):
                 before.setdefault(store, []).append(f"store {' '.join(value)}, {' '.join(to)}{store.debug_location}")
                 continue
+            changed.add(function.name)
             slot, name = f"{{ {value.kind}, {SHARED}, i1 }}", body.new_name("late")
             if value.kind not in finishers:
                 finishers[value.kind] = f"hipify.finish.copy.{len(finishers)}"
@@ -87,6 +90,7 @@ def put_off(module: Module) -> None:
             pieces = ([*(Instruction(f"  {line}") for line in before.get(each, ())), each] for each in block)
             body.blocks[label] = [each for piece in pieces for each in piece if not _kind_of(each)]
         body.store()
+    return changed
 
 
 def _kind_of(each: Instruction) -> str:

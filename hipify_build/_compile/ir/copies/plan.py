@@ -15,8 +15,8 @@ _BOUND = deferred(r'"amdgpu-flat-work-group-size"="\d+,(\d+)"')
 # The fields of a kernel in a code object's note, in MessagePack; the keys are sorted.
 _NUMBER = rb"([\0-\x7f]|\xcc.|\xcd..|\xce....)"
 _NOTE = deferred(
-    rb"(?s)\.group_segment_fixed_size%b.*?\xa7\.symbol(?:[\xa0-\xbf]|\xd9.|\xda..)(.*?)\.kd.*?\.vgpr_count%b"
-    rb"\xb1\.vgpr_spill_count%b" % (_NUMBER, _NUMBER, _NUMBER)
+    rb"(?s)\.group_segment_fixed_size%b.*?\.private_segment_fixed_size%b.*?"
+    rb"\xa7\.symbol(?:[\xa0-\xbf]|\xd9.|\xda..)(.*?)\.kd.*?\.vgpr_count%b\xb1\.vgpr_spill_count%b" % ((_NUMBER,) * 4)
 )
 _OPT_IN = 'asm sideeffect "/* hipify opt-in */"'  # in cudaFuncSetAttribute
 
@@ -29,8 +29,15 @@ class Usage(NamedTuple):
     most_threads: int
     shared_bytes: int
     registers: int
-    spilled: int
+    spilled: int  # none unless it has scratch memory, since CDNA first spills to its second set of registers
     can_go_far: bool
+
+    @property
+    def roomier(self) -> int:
+        """The narrow copies that would spill less."""
+        is_hungry = self.registers + self.spilled > _REGISTERS_AT_512
+        kinds = NARROW[512] * (self.most_threads > 512) | NARROW[256] * (self.most_threads > 256 and is_hungry)
+        return kinds if self.spilled else 0
 
 
 class Copies(NamedTuple):
@@ -39,11 +46,12 @@ class Copies(NamedTuple):
 
 
 def usages(module: Module, code_object: bytes, can_go_far: set[str]) -> Iterator[Usage]:
-    for shared, name, *registers in _NOTE.findall(code_object):
-        if kernel := module.functions.get(name.decode("latin-1")):
-            numbers = (int.from_bytes(each[1:] or each, "big") for each in (shared, *registers))
+    for found in _NOTE.finditer(code_object):
+        if kernel := module.functions.get(found[3].decode("latin-1")):
+            numbers = (int.from_bytes(each[1:] or each, "big") for each in found.group(1, 2, 4, 5))
+            shared, scratch, registers, spilled = numbers
             size = len(parameters_of(kernel)), most_threads(module, kernel)
-            yield Usage(kernel.name, *size, next(numbers), next(numbers), next(numbers), kernel.name in can_go_far)
+            yield Usage(kernel.name, *size, shared, registers, spilled if scratch else 0, kernel.name in can_go_far)
 
 
 def name_of(kernel: str, kind: int) -> str:
@@ -68,11 +76,7 @@ def needed(found: Sequence[Usage], host: Module) -> dict[str, Copies]:
     """Every GPU's code gets the same ones, so that the host need not ask which it is on."""
     asked, copies, stuck = _asked_for(host, {usage.name for usage in found}), dict[str, Copies](), set[str]()
     for usage in found:
-        kinds = copies.get(usage.name, Copies(0, 0)).kinds
-        if usage.spilled and usage.most_threads > 512:
-            kinds |= NARROW[512]
-        if usage.spilled and usage.most_threads > 256 and usage.registers + usage.spilled > _REGISTERS_AT_512:
-            kinds |= NARROW[256]
+        kinds = copies.get(usage.name, Copies(0, 0)).kinds | usage.roomier
         if max(asked.get(usage.name, 0), asked.get("", 0)) + usage.shared_bytes > _LEAST_SHARED:
             kinds |= FAR
         stuck |= set() if usage.can_go_far else {usage.name}
