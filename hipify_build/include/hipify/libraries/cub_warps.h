@@ -4,6 +4,7 @@
 #define HIPIFY_CUB_WARPS_H
 
 #include <hipcub/hipcub.hpp>
+#include <hipify/libraries/cub_folds.h>
 #include <hipify/warp/lanes.h>
 
 #define CUB_PTX_WARP_THREADS 32
@@ -14,10 +15,6 @@
 namespace cub {
 
 // The unnamed `int` parameters take CUB's obsolete architecture argument.
-template <class T, int Lanes = 32, int = 0>
-using WarpReduce = ::hipcub::WarpReduce<T, Lanes>;
-template <class T, int Lanes = 32, int = 0>
-using WarpScan = ::hipcub::WarpScan<T, Lanes>;
 template <class T, int Items, ::hipcub::WarpLoadAlgorithm Algorithm = ::hipcub::WARP_LOAD_DIRECT, int Lanes = 32,
           int = 0>
 using WarpLoad = ::hipcub::WarpLoad<T, Items, Algorithm, Lanes>;
