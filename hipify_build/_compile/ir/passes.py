@@ -7,6 +7,7 @@ from hipify_build._compile.ir import (
     arithmetic,
     exits,
     fast_math,
+    host_atomics,
     known_bodies,
     late_copies,
     lockstep_libraries,
@@ -64,5 +65,6 @@ PASSES = (
     Pass("whole", shuffles.use_fixed_patterns),
     Pass("last", lone_warps.wake_idle_lanes),
     Pass("last", arithmetic.use_native_casts),
+    Pass("last", host_atomics.restore_additions),
     Pass("last", shared_and_stacks.reserve_stacks, "a function that it calls by pointer needs a large stack"),
 )
