@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include <hipify/runtime/last_error.h>
+#include <hipify/runtime/per_thread.h>
 
 #define HIPIFY_GRAPH_BUCKETS 251
 

@@ -12,4 +12,14 @@ extern "C" hipError_t hipLaunchKernel(const void*, dim3, dim3, void**, size_t, h
 #pragma pop_macro("hipLaunchKernel")
 #endif
 
+// ROCm 5.2's library lacks the function that its macro names.
+#if defined(hipEventRecord) && !HIPIFY_HAS_PER_THREAD_EVENT_RECORD
+#undef hipEventRecord
+hipError_t hipifyRecordOnStream(hipEvent_t, hipStream_t) __asm__("hipEventRecord");
+static inline hipError_t hipifyRecordPerThread(hipEvent_t event, hipStream_t stream __dparm(NULL)) {
+  return hipifyRecordOnStream(event, stream ? stream : hipStreamPerThread);
+}
+#define hipEventRecord hipifyRecordPerThread
+#endif
+
 #endif
