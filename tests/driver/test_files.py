@@ -24,8 +24,7 @@ def pytest_generate_tests(metafunc):
 
 
 def test_it_reads_the_files_that_nvcc_reads(project, rocm, nvcc, shared_cache, seed):
-    # An old clang looks beside a linked file's first name, whichever name included it.
-    tree = include_trees.make(root := project.root, seed, links_between_folders=bool(rocm.wrapper))
+    tree = include_trees.make(root := project.root, seed, for_old_clang=not rocm.wrapper)
     variables = {**tree.variables, "HIPIFY_CACHE_DIR": shared_cache, "HIPIFY_GPU_TARGETS": rocm.arch}
     environment = ["env", "-C", root, *(f"{name}={value}" for name, value in variables.items())]
 
@@ -130,3 +129,9 @@ def test_no_output_overwrites_an_input(driver, words):
     result = driver.nvcc(*words.split(), check=False)
     assert result.returncode and "would overwrite the input" in result.stderr
     assert {name: driver.read(name).decode() for name in files} == files
+
+
+def test_a_folder_for_quotes_that_is_a_system_folder_too_comes_late_as_under_gcc(driver):
+    driver.write({"unit.cu": '#include "x.h"', "late/x.h": "#error not this one", "early/x.h": "int found;"})
+    shown = driver.nvcc("-E", "unit.cu", "-Xcompiler", "-iquote,./late", "-Iearly", "-isystem", "late")
+    assert "int found;" in shown.stdout

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 FOLDERS = ("", "a", "b", "a/sub", "real/lib", "real", "venv/site-packages/pkg", "c d")
 NAMES = ("x.h", "y.h", "z.h", "w.h")
 _INCLUDES = (
-    "#include {0}",
-    "#include {0}",
-    "#define NAME_{1} {0}\n#include NAME_{1}",
-    "#define NAME_{1} {0}\n#include /* which */ NAME_{1}",
-    "#define NAME_{1} {0}\n#include \\\n NAME_{1}",
-    "#define NAME_{1} {0}\n# /* a\n comment */ include NAME_{1}",
-    "#define NAME_{1} {0}\n#ifdef __CUDA_ARCH__\n#include NAME_{1}\n#endif",
-    "#ifndef __CUDA_ARCH__\n#include {0}\n#endif",
-    "#if 0\n#include {0}\n#endif",
+    ("1", "#include {0}"),
+    ("1", "#include {0}"),
+    ("1", "#define NAME_{1} {0}\n#include NAME_{1}"),
+    ("1", "#define NAME_{1} {0}\n#include /* which */ NAME_{1}"),
+    ("1", "#define NAME_{1} {0}\n#include \\\n NAME_{1}"),
+    ("1", "#define NAME_{1} {0}\n# /* a\n comment */ include NAME_{1}"),
+    ("defined(__CUDA_ARCH__)", "#define NAME_{1} {0}\n#include NAME_{1}"),
+    ("!defined(__CUDA_ARCH__)", "#include {0}"),
+    ("0", "#include {0}"),
 )
 
 
@@ -27,8 +27,8 @@ class Tree:
     variables: dict[str, str] = field(default_factory=dict)
 
 
-def make(root, seed, links_between_folders):
-    """Writes unit.cu and its headers under `root`."""
+def make(root, seed, for_old_clang):
+    """Writes unit.cu and its headers under `root`. docs/drop-in.md has the two ways in which clang 15 differs."""
     chance, tree = random.Random(seed), Tree()
     for folder in FOLDERS:
         (root / folder).mkdir(parents=True, exist_ok=True)
@@ -40,12 +40,12 @@ def make(root, seed, links_between_folders):
         guard = chance.choice(("#pragma once\n{}", f"#ifndef G{number}\n#define G{number}\n{{}}#endif\n"))
         path.write_text(guard.format(_text(chance, number, includes=3)))
     for original in chance.sample(headers, 4):
-        folder = root / chance.choice(FOLDERS) if links_between_folders else original.parent
+        folder = original.parent if for_old_clang else root / chance.choice(FOLDERS)
         if not (link := folder / chance.choice(NAMES)).exists():
             chance.choice((os.link, os.symlink))(original, link)
     (root / "unit.cu").write_text(_text(chance, "unit", includes=8))
     (root / "macros.h").write_text("#ifdef __CUDA_ARCH__\n#define FROM_MACROS device\n#endif\n")
-    _name_folders(chance, root, tree)
+    _name_folders(chance, root, tree, may_repeat=not for_old_clang)
     return tree
 
 
@@ -54,15 +54,21 @@ def _text(chance, number, includes):
     for index in range(includes):
         name = chance.choice(("", "", "", "../", "lib/", "sub/", "up/", "lib/../", "up/../")) + chance.choice(NAMES)
         spelt = chance.choice((f'"{name}"', f"<{name}>"))
-        include = chance.choice(_INCLUDES).format(spelt, f"{number}_{index}")
-        lines.append(f"#if __has_include({spelt})\n{include}\n#endif")
+        condition, form = chance.choice(_INCLUDES)
+        include = form.format(spelt, f"{number}_{index}")
+        # Only what is included is asked for, since clang counts that as a dependency and gcc does not.
+        lines.append(f"#if {condition}\n#if __has_include({spelt})\n{include}\n#endif\n#endif")
     return "\n".join([*lines, "BEGIN FROM_MACROS END\n" * (number == "unit")])
 
 
-def _name_folders(chance, root, tree):
+def _name_folders(chance, root, tree, may_repeat):
+    named = set()
     folders = (*(folder for folder in FOLDERS if " " not in folder), "lib", "lib/..", "b/up", "b/up/..", "missing")
     for index in range(6):
         folder = chance.choice(("./", f"{root}/")) + chance.choice(folders)
+        if (root / folder).resolve() in named and not may_repeat:
+            continue
+        named.add((root / folder).resolve())
         (root / f"flags{index}").write_text(f"-I{folder}\n")
         way = chance.choice(
             (

@@ -7,7 +7,7 @@ from functools import cache
 from hipify_build._base.cache import Cache, digest, file_states
 from hipify_build._base.identity import identity
 from hipify_build._base.patterns import deferred
-from hipify_build._compile.command import grouped
+from hipify_build._compile.command import grouped, values_of
 from hipify_build._compile.workspace import Workspace
 from hipify_build._project.includes import SearchPath
 
@@ -45,6 +45,13 @@ class Searches:
         named = [*_IGNORED.findall(said), *(each for part in _parts(said) for each in part)]
         for_quotes, folders = _parts(os.fsdecode(self._kept.get(digest(question, [*map(identity, named)]), ask)))
         return SearchPath(folders, for_quotes)
+
+
+def without_ignored_folders(flags: Sequence[str]) -> list[str]:
+    """gcc ignores `-iquote` for a folder that is a system folder too. clang would look there first."""
+    system = {identity(folder) for folder in values_of(flags, "-isystem", "-idirafter")}
+    kept = (flag for flag in grouped(flags) if system.isdisjoint(map(identity, values_of(flag, "-iquote"))))
+    return [word for flag in kept for word in flag]
 
 
 def _parts(said: str) -> list[list[str]]:

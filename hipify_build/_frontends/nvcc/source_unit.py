@@ -17,7 +17,7 @@ from hipify_build._compile.meaning import from_environment
 from hipify_build._frontends.nvcc import cuda_build, nvidia
 from hipify_build._frontends.nvcc.job import Job
 from hipify_build._frontends.nvcc.project import Project, find_settings_file
-from hipify_build._frontends.nvcc.search import Searches
+from hipify_build._frontends.nvcc.search import Searches, without_ignored_folders
 from hipify_build._frontends.nvcc.sources import Sources
 from hipify_build._frontends.nvcc.stand_in_toolkit import COMMON_MACROS
 from hipify_build._project.options_header import general_options
@@ -56,6 +56,7 @@ class Unit:
         translator = Translator(self.project.settings, kept)
         asked = job.request
         given = self._flags(asked.device_flags if language == "cu" else asked.translated_host_flags)
+        given = without_ignored_folders(given)
         self._clang_flags = translate_macros(given, general_options(self.project.settings), translator)
         self._macros_changed = self._clang_flags != given
         # nvcc names its own headers with -I, and so ahead of any -isystem folder.
@@ -71,11 +72,12 @@ class Unit:
 
     def build(self, action: Sequence[str]) -> None:
         """`action` says what to make. The compiler starts again if it reads a file that should have been translated."""
-        earlier = self._job.workspace.messages
+        said, read = self._job.workspace.messages, [*self.sources.read]
         while True:
             with suppress(_UntranslatedError):
                 return self._run_host_compiler(action) if self.suits_host_compiler() else self._run_clang(action)
-            self._job.workspace.messages = earlier
+            # The untranslated file may have included others than its translation does.
+            self._job.workspace.messages, self.sources.read = said, dict.fromkeys(read)
 
     def fingerprint(self) -> str:
         """Changes with what the object depends on, other than the text that the preprocessor gives."""
