@@ -1,4 +1,4 @@
-"""nvcc does not read the body of a function template that nothing uses, so libraries ship with mistakes in some.
+"""nvcc's device pass skips the body of a function template that nothing uses, so libraries ship with mistakes in some.
 
 clang can be told to do the same, but then looks names up otherwise. So that serves only to show which errors are such.
 """

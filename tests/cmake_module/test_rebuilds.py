@@ -120,7 +120,8 @@ def test_a_debugger_is_sent_to_the_original(project):
     assert f"{project.root}/src/cuda/b.cpp:2" in symbols
 
 
-@pytest.mark.every_rocm("system")
+# Left to itself, CMake cannot identify Debian's clang 23: its test program does not link.
+@pytest.mark.parametrize("rocm", ["system", "6.4"], indirect=True)
 def test_the_emitted_file_needs_neither_python_nor_the_sources(project, tmp_path, rocm):
     project.write({**FILES, "src/cuda/odd $a #b [c] é.cpp": "int odd;"}).cli()
     user = Project(tmp_path / "elsewhere")

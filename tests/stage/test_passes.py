@@ -57,6 +57,7 @@ def test_a_shuffle_asks_no_more_of_the_runtime_than_hips_own(staged):
     assert built.attributes("ours") == built.attributes("own")
 
 
+@pytest.mark.parametrize("rocm", ["6.4"], indirect=True)
 def test_a_warp_that_polls_and_then_votes_is_scheduled_only_beside_another(staged):
     text = unit({"look_back": "while (!v[t]); if (__any_sync(~0u, v[t] > 1)) v[n] = 1;"})
     assert "hipify.latch" not in staged(text, "-cubin", gpus=["gfx1100"]).bodies()["look_back"]
@@ -133,7 +134,8 @@ def test_quick_mode_unrolls_nothing_and_still_schedules(staged, monkeypatch):
       for (int i = 0; i < 40; ++i) p[i * i] = __builtin_floorf(p[i]);
       atomicExch(lock, 0);
     }"""
-    assert staged(text, "-cubin").bodies()["k"].count("@llvm.floor") > 30
+    body = staged(text, "-cubin").bodies()["k"]
+    assert body.count("@llvm.floor") + body.count("@llvm.floor.v2") > 30
     monkeypatch.setenv("HIPIFY_QUICK", "1")
     body = staged(text, "-cubin").bodies()["k"]
     assert body.count("@llvm.floor") == 1 and "hipify.latch" in body

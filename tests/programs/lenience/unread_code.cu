@@ -10,9 +10,12 @@ template <class T>
 struct Counter {
   __device__ static T twice(T x) { return 2 * x; }
   __device__ static T mistaken(T x) {
+#ifdef __CUDA_ARCH__
 #pragma unroll
     for (int i = 0; i < 2; ++i) x += never_declared;
-    return nor_this;
+    x += nor_this;
+#endif
+    return x;
   }
 };
 
