@@ -91,12 +91,11 @@ def redirect(module: Module, copies: Mapping[str, Function]) -> None:
         body = Body(copy)
         definitions = {each.result: each for _, each in body.instructions()}
         for label, block in body.blocks.items():
-            moves = _Moves(module, addresses := FarAddresses(body, definitions), name in with_static)
-            moved, phis = (
-                [new for old in block for new in moves.of(old, copies)],
-                [each for each in block if each.opcode == "phi"],
-            )
-            body.blocks[label] = [*phis, *addresses.first, *moved[len(phis) :]]
+            addresses = FarAddresses(body, definitions)
+            moves = _Moves(module, addresses, name in with_static)
+            phis = [each for each in block if each.opcode == "phi"]
+            moved = [new for old in block[len(phis) :] for new in moves.of(old, copies)]
+            body.blocks[label] = [*phis, *addresses.first, *moved]
         body.store()
         if copy.is_kernel:
             text = "".join(module.functions[each].body for each in reach([name], calls.direct))
